@@ -1,0 +1,1 @@
+# libmoonreel.so: csrc/base and this folder. It is a library, not a Lua module.
