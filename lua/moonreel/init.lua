@@ -1,0 +1,30 @@
+-- The public names of moonreel. Each loads on first use, so a script pays only for what it calls.
+local mr = require("moonreel.util.tables").lazy({
+  -- Collections
+  open = "moonreel.open",
+
+  -- Media
+
+  -- Descriptors
+
+  -- Codebooks and devices
+
+  -- Learning
+
+  -- Scores and fusion
+
+  -- Evaluation
+
+  -- Text and search
+
+  -- Interactive use
+
+  -- Basics
+  matrix = "moonreel.matrix",
+  random = "moonreel.native.base:random",
+  threads = "moonreel.native.base:threads",
+  log = "moonreel.util.log:redirect",
+  version = "moonreel.version",
+}, "moonreel name")
+
+return mr
