@@ -1,0 +1,11 @@
+/* moonreel.native.learn: the entry point. */
+#include "bind/learn/learn.h"
+#include "learn/blas.h"
+
+int luaopen_moonreel_native_learn(lua_State *L) {
+  mr_open_common(L);
+  mr_blas_serial();
+  lua_newtable(L);
+  mr_open_algebra(L);
+  return 1;
+}
