@@ -1,0 +1,3 @@
+MODULES += store
+store_DIRS := csrc/nearest
+store_PACKAGES := sqlite3

@@ -1,0 +1,33 @@
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "bind/store/store.h"
+#include "nearest/scan.h"
+
+enum { MOST_EXTRA_ROWS = 20000 };
+
+static mr_status shortlist(const mr_matrix *blocks, size_t count, size_t rows, mr_matrix queries,
+                           size_t wanted, mr_matrix *out) {
+  MR_SCOPED int32_t *nearest = mr_allocate(rows, sizeof *nearest);
+  if (!nearest) return mr_out_of_memory();
+  MR_TRY(mr_scan_codes(blocks, count, queries, nearest));
+  return mr_shortlist(nearest, rows, queries.cols, wanted, out->data, out->rows, &out->rows);
+}
+
+static int l_shortlist(lua_State *L) {
+  size_t count, rows = 0;
+  mr_matrix queries = mr_check_matrix_of(L, 2, MR_I8);
+  size_t wanted = mr_check_size(L, 3, 1, INT32_MAX);
+  const mr_matrix *blocks = mr_check_matrices(L, 1, &count);
+  for (size_t i = 0; i < count; i++) rows += blocks[i].rows;
+  luaL_argcheck(L, rows <= INT32_MAX, 1, "too many rows");
+  mr_matrix found = mr_push_matrix(L, MR_I32, mr_min(rows, wanted + MOST_EXTRA_ROWS), 1);
+  mr_raise_unless_ok(L, shortlist(blocks, count, rows, queries, wanted, &found));
+  mr_push_view(L, found, -1);
+  return 1;
+}
+
+void mr_open_nearest(lua_State *L) {
+  static const luaL_Reg functions[] = {{"shortlist", l_shortlist}, {NULL, NULL}};
+  luaL_setfuncs(L, functions, 0);
+}
