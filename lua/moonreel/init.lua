@@ -6,6 +6,7 @@ local mr = require("moonreel.util.tables").lazy({
   -- Media
 
   -- Descriptors
+  describe = "moonreel.describe",
 
   -- Codebooks and devices
 

@@ -1,0 +1,34 @@
+#include "describe/family.h"
+
+#include <math.h>
+
+#include "describe/kernels.h"
+
+const char *const mr_local_names[] = {"sift",     "opponent-sift", "c-sift", "rg-sift",
+                                      "rgb-sift", "surf",          "joint",  NULL};
+
+const mr_local_descriptor mr_local_descriptors[] = {
+    {.channel_count = 1, .channels = {MR_INTENSITY}},
+    {.channel_count = 3, .channels = {MR_OPPONENT_1, MR_OPPONENT_2, MR_INTENSITY}},
+    {.channel_count = 3, .channels = {MR_INVARIANT_1, MR_INVARIANT_2, MR_INTENSITY}},
+    {.channel_count = 3, .channels = {MR_RED_SHARE, MR_GREEN_SHARE, MR_INTENSITY}},
+    {.channel_count = 3, .channels = {MR_RED, MR_GREEN, MR_BLUE}},
+    {.channel_count = 1, .channels = {MR_INTENSITY}, .surf = true},
+    {.channel_count = 3, .channels = {MR_OPPONENT_1, MR_OPPONENT_2, MR_INTENSITY}, .joint = true},
+};
+
+size_t mr_local_size(const mr_local_descriptor *descriptor) {
+  return descriptor->surf ? MR_SURF_SIZE : descriptor->channel_count * MR_SIFT_SIZE;
+}
+
+void mr_root_scales(const mr_local_descriptor *descriptor, const float *masses, float flat,
+                    float *scales) {
+  float total = 0;
+  for (size_t c = 0; c < descriptor->channel_count; c++) {
+    float unit = mr_channel_unit(descriptor->channels[c]);
+    scales[c] = masses[c] * unit <= flat ? 0 : descriptor->joint ? unit : 1 / masses[c];
+    total += scales[c] * masses[c];
+  }
+  for (size_t c = 0; c < descriptor->channel_count; c++)
+    if (scales[c] > 0) scales[c] = 255 * sqrtf(scales[c] / total);
+}
