@@ -11,7 +11,7 @@ local tables = require("moonreel.util.tables")
 ---@field values moonreel.Matrix A row for each frame.
 ---@field positions moonreel.Matrix Each row's shot; 0 if it has been removed.
 ---@field serials moonreel.Matrix
----@field compact_file? string
+---@field compact? moonreel.Matrix The codes of its key frames.
 
 ---A named description of a collection's shots, as of the moment it was asked for.
 ---@class moonreel.Feature
@@ -62,21 +62,32 @@ function Feature:assets()
   return self.cache.assets
 end
 
----Its memory-mapped files.
+---Maps all its files at one moment: a writer deletes files only after a commit, which has to wait
+---for this reader.
+---@param feature moonreel.Feature
+local function map_files(feature)
+  local c, query = feature.collection, "SELECT * FROM feature_segments WHERE feature = ? ORDER BY id"
+  local basis_file = c.db:value("SELECT basis_file FROM features WHERE id = ?", feature.id)
+  feature.cache.basis = basis_file and c.storage:bundle(basis_file)
+  feature.cache.segments = tables.map(c.db:rows(query, feature.id), function(segment)
+    segment.values = c.storage:matrix(segment.values_file, feature.type)
+    segment.serials = c.storage:matrix(segment.shots_file)
+    segment.positions = feature.snapshot:positions(segment.serials)
+    segment.compact = segment.compact_file and c.storage:matrix(segment.compact_file)
+    return segment
+  end)
+end
+
 ---@return moonreel.Segment[]
 function Feature:segments()
-  local c, query = self.collection, "SELECT * FROM feature_segments WHERE feature = ? ORDER BY id"
-  -- A writer deletes files only after a commit, which has to wait for this reader.
-  self.cache.segments = self.cache.segments
-    or c.db:reading(function()
-      return tables.map(c.db:rows(query, self.id), function(segment)
-        segment.values = c.storage:matrix(segment.values_file, self.type)
-        segment.serials = c.storage:matrix(segment.shots_file)
-        segment.positions = self.snapshot:positions(segment.serials)
-        return segment
-      end)
-    end)
+  if not self.cache.segments then self.collection.db:reading(map_files, self) end
   return self.cache.segments
+end
+
+---@return moonreel.Basis?
+function Feature:stored_basis()
+  self:segments()
+  return self.cache.basis
 end
 
 ---@param feature moonreel.Feature

@@ -84,6 +84,7 @@ end
 ---@return any ...
 function Collection:change(work, ...)
   return self:writing(self.db.transaction, self.db, function(...)
+    stamp(self, "revision") -- so that nothing remembered on the way outlives a rollback
     local results = table.pack(work(...))
     stamp(self, "revision")
     return table.unpack(results, 1, results.n)

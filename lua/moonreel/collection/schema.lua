@@ -26,6 +26,7 @@ CREATE TABLE videos (
   encoded_to INTEGER NOT NULL DEFAULT 0   -- it has every feature up to this id
 );
 CREATE INDEX videos_by_path ON videos (path);
+CREATE INDEX videos_by_size ON videos (bytes);
 CREATE INDEX videos_by_group ON videos (group_name) WHERE group_name IS NOT NULL;
 
 -- A shot's position is its rank by serial. A video's shots have consecutive serials.

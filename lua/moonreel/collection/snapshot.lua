@@ -6,7 +6,7 @@ local store = require("moonreel.native.store")
 ---@field key string Changes whenever the shots do.
 ---@field count integer
 ---@field serials moonreel.Matrix By position.
----@field columns {ids: moonreel.Matrix, serials: moonreel.Matrix, video: moonreel.Matrix, start: moonreel.Matrix, stop: moonreel.Matrix}
+---@field columns table<string, moonreel.Matrix> `ids`, `serials`, `video`, `start` and `stop`.
 ---@field items? moonreel.Items
 ---@field package position_by_serial? moonreel.Matrix
 local Snapshot = {}

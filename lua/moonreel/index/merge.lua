@@ -1,0 +1,95 @@
+-- Commits a finished batch to its collection, in one transaction.
+local files = require("moonreel.util.files")
+local format = require("moonreel.util.format")
+local log = require("moonreel.util.log")
+local npy = require("moonreel.util.npy")
+
+local NEW_VIDEOS = [[(SELECT number FROM batch.videos AS encoded JOIN main.videos USING (number)
+  WHERE encoded.problem IS NULL AND state != 'indexed')]]
+
+local ADD_SHOTS = [[
+INSERT INTO main.shots (id, video, number, first_frame, last_frame, start, stop, key_time)
+SELECT 'shot' || video || '_' || number, video, number, first_frame, last_frame, start, stop, key_time
+FROM batch.shots WHERE video IN ]] .. NEW_VIDEOS .. [[ ORDER BY slot]]
+
+local SLOTS_AND_SHOTS = [[ FROM batch.shots AS staged CROSS JOIN main.shots USING (video, number) ]]
+
+local ADD_THUMBNAILS = "INSERT OR IGNORE INTO thumbnails SELECT serial, jpeg"
+  .. SLOTS_AND_SHOTS
+  .. "WHERE jpeg IS NOT NULL"
+
+local REPLACED_VIDEOS = [[SELECT old.number, old.path, old.group_name, new.number AS successor
+  FROM main.videos AS new JOIN main.videos AS old ON old.path = new.path AND old.state = 'indexed'
+  WHERE new.number IN ]] .. NEW_VIDEOS
+
+local UPDATE_VIDEOS = [[
+UPDATE main.videos SET state = 'indexed', problem = NULL,
+  (encoded_to, kind, bytes, modified, digest, duration, frames, width, height, has_audio, subtitles) =
+  (SELECT encoded_to, kind, bytes, modified, digest, duration, frames, width, height, has_audio,
+    subtitles FROM batch.videos AS encoded WHERE encoded.number = videos.number)
+WHERE number IN (SELECT number FROM batch.videos WHERE problem IS NULL);
+
+UPDATE main.videos SET state = 'refused',
+  problem = (SELECT problem FROM batch.videos AS encoded WHERE encoded.number = videos.number)
+WHERE state = 'pending' AND number IN (SELECT number FROM batch.videos WHERE problem NOT NULL);
+]]
+
+---@param c moonreel.Collection
+local function remove_replaced_videos(c)
+  for _, old in ipairs(c.db:rows(REPLACED_VIDEOS)) do
+    local shots = c.db:value("SELECT count(*) FROM main.shots WHERE video = ?", old.number)
+    log.warn("%s has changed: it is now video %d, and its old %s gone", old.path, old.successor,
+      format.count(shots, "shot") .. (shots == 1 and " is" or " are"))
+    c.db:run("UPDATE main.videos SET group_name = ? WHERE number = ?", old.group_name, old.successor)
+    c.db:run("DELETE FROM main.videos WHERE number = ?", old.number)
+  end
+end
+
+---@param c moonreel.Collection
+---@param folder string
+local function add_segments(c, folder)
+  local serials = c.db:column("i32", "SELECT serial" .. SLOTS_AND_SHOTS .. "ORDER BY slot")
+  local previous_slots, shots_file
+  for _, feature in ipairs(c.db:rows("SELECT id, name FROM batch.features JOIN main.features USING (id)")) do
+    local stem = ("%s/%d"):format(folder, feature.id)
+    local slots = npy.load(stem .. ".slots.npy")
+    if slots ~= previous_slots then shots_file = c.storage:add_matrix("shots", serials:take(slots)) end
+    previous_slots = slots
+    c.db:run(
+      "INSERT INTO feature_segments (feature, values_file, shots_file) VALUES (?, ?, ?)",
+      feature.id,
+      c.storage:adopt(stem .. ".npy", feature.name),
+      shots_file
+    )
+  end
+end
+
+---@param c moonreel.Collection
+---@param folder string
+---@return integer videos How many are new.
+---@return integer shots
+local function commit(c, folder)
+  local videos = c.db:value("SELECT count(*) FROM " .. NEW_VIDEOS)
+  remove_replaced_videos(c)
+  local _, shots = c.db:run(ADD_SHOTS)
+  c.db:run(ADD_THUMBNAILS)
+  c.db:script(UPDATE_VIDEOS)
+  add_segments(c, folder)
+  if videos > 0 then c:shots_changed() end
+  return videos, shots
+end
+
+---@param c moonreel.Collection
+---@param folder string The batch, which is used up.
+---@return integer videos How many are new.
+---@return integer shots
+return function(c, folder)
+  c.db:run("ATTACH ? AS batch", folder .. "/batch.sqlite")
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      c.db:run("DETACH batch")
+      files.remove(folder)
+    end,
+  })
+  return c:change(commit, c, folder)
+end
