@@ -15,7 +15,7 @@ MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 
 # No contraction: a plain reference must round the same way on every processor.
 COMPILE := -std=c11 -D_GNU_SOURCE -Icsrc -fPIC -pthread -fno-semantic-interposition \
-  -fno-math-errno -ffp-contract=off -Wall -Wextra -Wshadow -Wvla
+  -fno-math-errno -ffp-contract=off -fopenmp-simd -Wall -Wextra -Wshadow -Wvla
 # nodelete: closing a Lua state must not unload code that a worker thread is running.
 LINK := -shared -pthread -Wl,-z,nodelete -Wl,--as-needed -Wl,-rpath,'$$ORIGIN' -L$(NATIVE)
 

@@ -95,7 +95,8 @@ typedef struct {
   mr_matrix rows, codes;
 } embedding;
 
-static void quantise(const float *restrict values, size_t count, float scale, int8_t *restrict out) {
+static void quantise(const float *restrict values, size_t count, float scale,
+                     int8_t *restrict out) {
   const float rounder = 0x1.8p23F; /* adding and removing it rounds to the nearest integer */
 #pragma omp simd
   for (size_t i = 0; i < count; i++) {
@@ -121,7 +122,8 @@ static mr_status embed_rows(void *context, size_t index, size_t worker) {
   bool rotated = job->basis.axes.rows > 0;
   if (rotated)
     MR_TRY(mr_gemm((mr_matrix){centred, count, dims, MR_F32}, job->basis.axes,
-                   (mr_product){.transpose_b = true}, (mr_matrix){projected, count, width, MR_F32}));
+                   (mr_product){.transpose_b = true},
+                   (mr_matrix){projected, count, width, MR_F32}));
   quantise(rotated ? projected : centred, count * width, (float)job->basis.scale,
            mr_row(job->codes, first));
   return MR_OK;

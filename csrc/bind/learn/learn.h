@@ -5,5 +5,6 @@
 #include "bind/common/bind.h"
 
 void mr_open_algebra(lua_State *L);
+void mr_open_compact(lua_State *L);
 
 #endif

@@ -7,5 +7,6 @@ int luaopen_moonreel_native_learn(lua_State *L) {
   mr_blas_serial();
   lua_newtable(L);
   mr_open_algebra(L);
+  mr_open_compact(L);
   return 1;
 }

@@ -1,8 +1,25 @@
 -- Options that several commands share.
+local argparse = require("argparse")
 local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
+local format = require("moonreel.util.format")
 
 local arguments = {}
+
+local WRONG_USAGE = 2
+
+---An argparse parser whose errors exit with status 2.
+---@param name string
+---@param summary string
+---@return any
+function arguments.parser(name, summary)
+  local parser = argparse("moonreel " .. name, summary .. "."):help_max_width(100)
+  function parser.error(_, message)
+    io.stderr:write(parser:get_usage(), "\n\nmoonreel: ", format.printable(message), "\n")
+    os.exit(WRONG_USAGE, true)
+  end
+  return parser
+end
 
 ---An argparse converter for whole numbers.
 ---@param least integer

@@ -72,8 +72,12 @@ function command.run(args, parser)
     prune = args.prune,
   }
   if not require("moonreel.collection.folder").is_collection(args.collection) then
-    if #args.path == 0 then parser:error("give a collection, then the files or folders to index") end
-    if #tables.filter(args.path, files.kind) == 0 then errors.fail("%s: no such file or folder", args.path[1]) end
+    if #args.path == 0 then
+      parser:error("give a collection, then the files or folders to index")
+    end
+    if #tables.filter(args.path, files.kind) == 0 then
+      errors.fail("%s: no such file or folder", args.path[1])
+    end
     require("moonreel.index.features").requested(opts)
   end
   local started = base.clock()

@@ -1,5 +1,4 @@
 -- The moonreel command: finds the subcommand, parses its arguments and reports failure.
-local argparse = require("argparse")
 local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local format = require("moonreel.util.format")
@@ -41,11 +40,7 @@ end
 local function run(name, summary, arguments)
   ---@type moonreel.Command
   local command = require("moonreel.cli." .. name)
-  local parser = argparse("moonreel " .. name, summary .. "."):help_max_width(100)
-  function parser.error(_, message)
-    io.stderr:write(parser:get_usage(), "\n\nmoonreel: ", format.printable(message), "\n")
-    os.exit(WRONG_USAGE, true)
-  end
+  local parser = require("moonreel.cli.arguments").parser(name, summary)
   command.configure(parser)
   local status = command.run(parser:parse(arguments), parser)
   local flushed, problem = io.stdout:flush()

@@ -81,7 +81,8 @@ end
 ---Brings the stored embedding up to date, relearning its basis if the collection has outgrown it.
 ---@param feature moonreel.Feature
 function compact.save(feature)
-  local c, population, stored = feature.collection, feature:positions():rows(), feature:stored_basis()
+  local c, population, stored =
+    feature.collection, feature:positions():rows(), feature:stored_basis()
   if stored and basis.outgrown(stored, population) then stored = nil end
   local complete = stored ~= nil
   for _, segment in ipairs(feature:segments()) do

@@ -66,7 +66,8 @@ end
 ---for this reader.
 ---@param feature moonreel.Feature
 local function map_files(feature)
-  local c, query = feature.collection, "SELECT * FROM feature_segments WHERE feature = ? ORDER BY id"
+  local c, query =
+    feature.collection, "SELECT * FROM feature_segments WHERE feature = ? ORDER BY id"
   local basis_file = c.db:value("SELECT basis_file FROM features WHERE id = ?", feature.id)
   feature.cache.basis = basis_file and c.storage:bundle(basis_file)
   feature.cache.segments = tables.map(c.db:rows(query, feature.id), function(segment)

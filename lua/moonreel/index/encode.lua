@@ -98,7 +98,9 @@ end
 function Encoding:examine(video)
   local about = lfs.attributes(video.path)
   video.file = about and { path = video.path, bytes = about.size, modified = about.modification }
-  if about and (video.state == "pending" or manifest.is_same(video, video.file)) then return true end
+  if about and (video.state == "pending" or manifest.is_same(video, video.file)) then
+    return true
+  end
   local fix = "; index the folder that holds it now, or use --prune if it is gone"
   self:refuse(video, (about and "changed since it was indexed" or "not found") .. fix)
   return false
@@ -119,7 +121,8 @@ function Encoding:scan(videos)
       end),
     }
   end)
-  local wanted = { sizes = self.queue.sizes[1] and self.queue.sizes, extra_frames = self.queue.extra_frames }
+  local wanted =
+    { sizes = self.queue.sizes[1] and self.queue.sizes, extra_frames = self.queue.extra_frames }
   local scanner <close> = require("moonreel.media").scan(jobs, wanted)
   for event in scanner.next, scanner do
     local video = videos[event.job]
@@ -143,10 +146,12 @@ end
 ---@param level integer
 function Encoding:bring_up(level)
   self.queue = Queue.new(tables.filter(self.c:feature_versions(), function(feature)
-    return feature.id > level and recipes.kinds[feature.recipe.kind].encoder
+    return feature.id > level and recipes.computable(feature)
   end))
-  local query = ("SELECT *, %s AS work FROM videos WHERE %s AND encoded_to = ?2 AND number > ?3"):format(WORK, UNFINISHED)
-    .. " ORDER BY number LIMIT " .. VIDEOS_AT_ONCE
+  local query = ("SELECT *, %s AS work FROM videos WHERE %s AND encoded_to = ?2 AND number > ?3"):format(
+    WORK,
+    UNFINISHED
+  ) .. " ORDER BY number LIMIT " .. VIDEOS_AT_ONCE
   local videos = self.c.db:rows(query, self.latest, level, 0)
   while #videos > 0 do
     self:scan(videos)
@@ -160,7 +165,7 @@ end
 return function(c, report)
   local latest = 0
   for _, feature in ipairs(c:feature_versions()) do
-    if recipes.kinds[feature.recipe.kind].encoder then latest = feature.id end
+    if recipes.computable(feature) then latest = feature.id end
   end
   local progress <close> = log.progress("indexing", "shot")
   local encoding <close> = setmetatable({

@@ -63,11 +63,12 @@ end
 function features.requested(opts)
   local wanted, place = {}, {}
   local function want(given, defaults)
-    local recipe = recipes.check(given, tables.merge(defaults, { extra_frames = opts.extra_frames }))
+    local recipe =
+      recipes.check(given, tables.merge(defaults, { extra_frames = opts.extra_frames }))
     place[recipe.name] = place[recipe.name] or #wanted + 1
     wanted[place[recipe.name]] = recipe
   end
-  local preset = opts.preset and require("moonreel.index.presets").named(opts.preset) or {}
+  local preset = require("moonreel.index.presets")[opts.preset] or {}
   for _, recipe in ipairs(preset.features or {}) do
     want(recipe, { extra_frames = preset.extra_frames })
   end
@@ -112,12 +113,14 @@ local function missing_definitions(c, wanted, opts)
   local seen = {}
   for _, recipe in ipairs(wanted) do
     local present, learns = newest[recipe.name], recipes.kinds[recipe.kind].learn ~= nil
-    local donor = shared[recipe.name] or present and not opts.relearn and features.definition(present)
+    local donor = shared[recipe.name]
+      or present and not opts.relearn and features.definition(present)
     local definition = { recipe = recipe, unlearnt = learns }
     if donor and same_but_for_frames(donor.recipe, recipe) then
       definition = tables.merge(donor, { recipe = recipe })
     end
-    local unchanged = present and present.fingerprint == bundle.fingerprint { recipe, definition.assets }
+    local unchanged = present
+      and present.fingerprint == bundle.fingerprint { recipe, definition.assets }
     if not seen[recipe.name] and not unchanged then missing[#missing + 1] = definition end
     seen[recipe.name] = true
   end
@@ -145,6 +148,13 @@ local function keep_waiting(c, waiting)
   c.db:run("INSERT OR REPLACE INTO settings VALUES ('waiting recipes', ?)", bundle.pack(waiting))
 end
 
+---Has the next `index` learn and add this feature.
+---@param c moonreel.Collection
+---@param recipe moonreel.Recipe
+function features.wait_for(c, recipe)
+  keep_waiting(c, tables.extend(bundle.unpack(c:setting("waiting recipes")), { recipe }))
+end
+
 ---@param c moonreel.Collection
 ---@param opts moonreel.IndexOptions
 function features.prepare(c, opts)
@@ -154,12 +164,13 @@ function features.prepare(c, opts)
   local wanted = features.requested(opts)
   if unspecified and opts.extra_frames then
     for _, feature in ipairs(c:features()) do
-      if recipes.kinds[feature.recipe.kind].encoder then
+      if recipes.computable(feature) then
         wanted[#wanted + 1] = tables.merge(feature.recipe, { extra_frames = opts.extra_frames })
       end
     end
   end
-  local missing = missing_definitions(c, tables.extend(wanted, stored and bundle.unpack(stored) or {}), opts)
+  local missing =
+    missing_definitions(c, tables.extend(wanted, stored and bundle.unpack(stored) or {}), opts)
   if #missing == 0 and stored then return end
   keep_waiting(c, tables.pluck(missing, "recipe"))
   local unlearnt = tables.filter(missing, function(definition)
@@ -193,7 +204,9 @@ function features.settle(c)
     detectors.drop_unused(c)
   end)
   if c.db:value("SELECT 1 FROM features WHERE retired") then
-    log.note("detectors keep using the features that they were trained on until you run learn again")
+    log.note(
+      "detectors keep using the features that they were trained on until you run learn again"
+    )
   end
 end
 

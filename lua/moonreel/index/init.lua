@@ -25,7 +25,7 @@ local tidy = require("moonreel.index.tidy")
 ---@field refuse fun(path: string, problem: string)
 
 local OPTIONS = {
-  preset = { "string" },
+  preset = { "string", choices = { "fast", "standard", "full" } },
   features = { "table" },
   extra_frames = { "integer", min = 0, max = 10 },
   whole = { "boolean", default = false },

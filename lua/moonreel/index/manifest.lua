@@ -59,7 +59,8 @@ end
 ---@param file table
 ---@param whole boolean
 local function enter(c, file, whole)
-  local number = c.db:value("SELECT number FROM videos WHERE path = ? AND state != 'indexed'", file.path)
+  local number =
+    c.db:value("SELECT number FROM videos WHERE path = ? AND state != 'indexed'", file.path)
   c.db:run(
     [[INSERT OR REPLACE INTO videos (number, path, state, problem, kind, whole, duration)
       VALUES (?, ?, ?, ?, ?, ?, ?)]],
@@ -85,9 +86,13 @@ function manifest.update(c, paths, whole, report)
       local video = find_indexed(c, file, taken)
       if video then
         taken[video.number], report.known = true, report.known + 1
-        if video.path ~= file.path or video.modified ~= file.modified then touched[video.number] = file end
+        if video.path ~= file.path or video.modified ~= file.modified then
+          touched[video.number] = file
+        end
         if video.path ~= file.path then moved = moved + 1 end
-        if whole and video.kind == "video" and video.whole == 0 then cut_otherwise = cut_otherwise + 1 end
+        if whole and video.kind == "video" and video.whole == 0 then
+          cut_otherwise = cut_otherwise + 1
+        end
       else
         unknown[#unknown + 1] = file
       end
@@ -114,7 +119,10 @@ function manifest.update(c, paths, whole, report)
   end)
   if moved > 0 then log.note("%s found at a new path", format.count(moved, "indexed file")) end
   if cut_otherwise > 0 then
-    log.warn("%s already cut into shots: --whole applies to new files", format.count(cut_otherwise, "video"))
+    log.warn(
+      "%s already cut into shots: --whole applies to new files",
+      format.count(cut_otherwise, "video")
+    )
   end
 end
 

@@ -3,6 +3,8 @@ local files = require("moonreel.util.files")
 local format = require("moonreel.util.format")
 local log = require("moonreel.util.log")
 local npy = require("moonreel.util.npy")
+local store = require("moonreel.native.store")
+local tables = require("moonreel.util.tables")
 
 local NEW_VIDEOS = [[(SELECT number FROM batch.videos AS encoded JOIN main.videos USING (number)
   WHERE encoded.problem IS NULL AND state != 'indexed')]]
@@ -38,29 +40,59 @@ WHERE state = 'pending' AND number IN (SELECT number FROM batch.videos WHERE pro
 local function remove_replaced_videos(c)
   for _, old in ipairs(c.db:rows(REPLACED_VIDEOS)) do
     local shots = c.db:value("SELECT count(*) FROM main.shots WHERE video = ?", old.number)
-    log.warn("%s has changed: it is now video %d, and its old %s gone", old.path, old.successor,
-      format.count(shots, "shot") .. (shots == 1 and " is" or " are"))
-    c.db:run("UPDATE main.videos SET group_name = ? WHERE number = ?", old.group_name, old.successor)
+    log.warn(
+      "%s has changed: it is now video %d, and its old %s gone",
+      old.path,
+      old.successor,
+      format.count(shots, "shot") .. (shots == 1 and " is" or " are")
+    )
+    c.db:run(
+      "UPDATE main.videos SET group_name = ? WHERE number = ?",
+      old.group_name,
+      old.successor
+    )
     c.db:run("DELETE FROM main.videos WHERE number = ?", old.number)
   end
 end
 
+---After a repair, a video is encoded again for features that it still has.
+---@param feature moonreel.Feature
+---@param serials moonreel.Matrix
+---@return integer[]? rows Those of shots that lack the feature, unless all do.
+local function rows_not_yet_stored(feature, serials)
+  local positions = feature.snapshot:positions(serials)
+  if store.select(positions):rows() == 0 or feature:positions(positions):rows() == 0 then
+    return nil
+  end
+  local stored, rows = tables.invert(feature:positions(positions):values()), {}
+  for row, position in ipairs(positions:values()) do
+    rows[#rows + 1] = not stored[position] and row or nil
+  end
+  return rows
+end
+
 ---@param c moonreel.Collection
 ---@param folder string
-local function add_segments(c, folder)
-  local serials = c.db:column("i32", "SELECT serial" .. SLOTS_AND_SHOTS .. "ORDER BY slot")
-  local previous_slots, shots_file
-  for _, feature in ipairs(c.db:rows("SELECT id, name FROM batch.features JOIN main.features USING (id)")) do
+---@param features moonreel.Feature[] As they were before this batch.
+local function add_segments(c, folder, features)
+  local by_slot = c.db:column("i32", "SELECT serial" .. SLOTS_AND_SHOTS .. "ORDER BY slot")
+  local previous, shots_file
+  for _, feature in ipairs(features) do
     local stem = ("%s/%d"):format(folder, feature.id)
-    local slots = npy.load(stem .. ".slots.npy")
-    if slots ~= previous_slots then shots_file = c.storage:add_matrix("shots", serials:take(slots)) end
-    previous_slots = slots
-    c.db:run(
-      "INSERT INTO feature_segments (feature, values_file, shots_file) VALUES (?, ?, ?)",
-      feature.id,
-      c.storage:adopt(stem .. ".npy", feature.name),
-      shots_file
-    )
+    local serials = by_slot:take(npy.load(stem .. ".slots.npy"))
+    local rows = rows_not_yet_stored(feature, serials)
+    if rows then
+      serials = serials:take(rows)
+      npy.save(stem .. ".npy", npy.load(stem .. ".npy"):take(rows))
+    end
+    if serials:rows() > 0 then
+      if serials ~= previous then
+        previous, shots_file = serials, c.storage:add_matrix("shots", serials)
+      end
+      local insert =
+        "INSERT INTO feature_segments (feature, values_file, shots_file) VALUES (?, ?, ?)"
+      c.db:run(insert, feature.id, c.storage:adopt(stem .. ".npy", feature.name), shots_file)
+    end
   end
 end
 
@@ -70,11 +102,14 @@ end
 ---@return integer shots
 local function commit(c, folder)
   local videos = c.db:value("SELECT count(*) FROM " .. NEW_VIDEOS)
+  local features = tables.filter(c:feature_versions(), function(feature)
+    return c.db:value("SELECT 1 FROM batch.features WHERE id = ?", feature.id)
+  end)
   remove_replaced_videos(c)
   local _, shots = c.db:run(ADD_SHOTS)
   c.db:run(ADD_THUMBNAILS)
   c.db:script(UPDATE_VIDEOS)
-  add_segments(c, folder)
+  add_segments(c, folder, features)
   if videos > 0 then c:shots_changed() end
   return videos, shots
 end

@@ -58,9 +58,12 @@ end
 function recipes.group(items, ...)
   local groups, by_key = {}, {}
   for _, item in ipairs(items) do
-    local key = table.concat(tables.map({ ... }, function(field)
-      return item.recipe[field]
-    end), " ")
+    local key = table.concat(
+      tables.map({ ... }, function(field)
+        return item.recipe[field]
+      end),
+      " "
+    )
     if not by_key[key] then
       by_key[key] = {}
       groups[#groups + 1] = by_key[key]
@@ -68,6 +71,13 @@ function recipes.group(items, ...)
     table.insert(by_key[key], item)
   end
   return groups
+end
+
+---Whether `index` can compute this feature from a video.
+---@param feature moonreel.Feature
+---@return boolean
+function recipes.computable(feature)
+  return recipes.kinds[feature.recipe.kind].encoder ~= nil
 end
 
 ---A function from images to one matrix for each of these features, which are of one kind.

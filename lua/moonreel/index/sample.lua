@@ -33,16 +33,20 @@ function sample.frames(c, count, size)
     while row < videos:rows() and moment >= passed + videos:get(row, 2) do
       row, passed = row + 1, passed + videos:get(row, 2)
     end
-    local video = c.db:row("SELECT path, kind FROM videos WHERE number = ?", videos:get(row, 1)) or {}
+    local video = c.db:row("SELECT path, kind FROM videos WHERE number = ?", videos:get(row, 1))
+      or {}
     if video.kind == "video" then
       requests[#requests + 1] = { video.path, math.min((moment - passed) / videos:get(row, 2), 1) }
     elseif #requests == 0 or requests[#requests][1] ~= video.path then
       requests[#requests + 1] = { video.path }
     end
   end
-  local frames = require("moonreel.media").frames(tables.map(requests, function(request)
-    return { path = request[1], at = request[2] }
-  end), { size = size })
+  local frames = require("moonreel.media").frames(
+    tables.map(requests, function(request)
+      return { path = request[1], at = request[2] }
+    end),
+    { size = size }
+  )
   -- A file that cannot be read is reported when its turn to be encoded comes.
   return tables.filter(frames, function(frame)
     return frame

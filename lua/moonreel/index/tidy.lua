@@ -13,7 +13,10 @@ local function crowded_stretch(feature)
   local segments = feature:segments()
   for first = 1, #segments - MOST_SMALL_SEGMENTS do
     local last, rows = first - 1, 0
-    while segments[last + 1] and (rows + segments[last + 1].values:rows()) * feature.dims <= SMALL_VALUES do
+    while
+      segments[last + 1]
+      and (rows + segments[last + 1].values:rows()) * feature.dims <= SMALL_VALUES
+    do
       last, rows = last + 1, rows + segments[last + 1].values:rows()
     end
     if last - first >= MOST_SMALL_SEGMENTS then return table.move(segments, first, last, 1, {}) end
@@ -53,7 +56,9 @@ end
 ---@param c moonreel.Collection
 return function(c)
   local snapshot = c:snapshot()
-  if not c:derived("shots", snapshot.key) then c:save_derived("shots", snapshot.key, snapshot.columns) end
+  if not c:derived("shots", snapshot.key) then
+    c:save_derived("shots", snapshot.key, snapshot.columns)
+  end
   repeat
     local joined = join_small_segments(c)
   until not joined

@@ -33,7 +33,8 @@ return function(paths, refuse)
     if not about then
       refuse(path, problem:match(".*: (.*)") or problem)
     elseif about.mode == "file" then
-      found[#found + 1] = { path = path, bytes = about.size, modified = about.modification, named = named }
+      found[#found + 1] =
+        { path = path, bytes = about.size, modified = about.modification, named = named }
     elseif about.mode == "directory" and not folder.is_collection(path) then
       local listed, names = errors.try(files.list, path)
       if not listed then return refuse(path, names:match(".*: (.*)")) end

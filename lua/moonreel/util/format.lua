@@ -18,6 +18,20 @@ function format.html(text)
   return (tostring(text):gsub("[&<>\"']", ENTITIES))
 end
 
+local DIGITS = { ("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):byte(1, -1) }
+
+---@param bytes string
+---@return string
+function format.base64(bytes)
+  local padding = -#bytes % 3
+  local encoded = (bytes .. ("\0"):rep(padding)):gsub("...", function(three)
+    local bits = string.unpack(">I3", three)
+    local high, low = DIGITS[(bits >> 18) + 1], DIGITS[(bits & 63) + 1]
+    return string.char(high, DIGITS[(bits >> 12 & 63) + 1], DIGITS[(bits >> 6 & 63) + 1], low)
+  end)
+  return encoded:sub(1, #encoded - padding) .. ("="):rep(padding)
+end
+
 ---A number with its noun, such as "1 shot" or "1,200 shots".
 ---@param count integer
 ---@param noun string

@@ -1,0 +1,3 @@
+return require("moonreel.cli.parts")("import", {
+  feature = "Add a feature from a .npy or LIBSVM text file",
+})
