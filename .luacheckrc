@@ -1,6 +1,4 @@
 std = "lua54"
-max_line_length = 100
-max_comment_line_length = 120
 self = false
 exclude_files = { "build" }
 files["spec"] = { std = "+busted" }

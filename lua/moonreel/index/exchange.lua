@@ -12,7 +12,7 @@ local recipes = require("moonreel.index.recipes")
 local store = require("moonreel.native.store")
 
 ---@class moonreel.ExchangeOptions
----@field ids? string|string[] The shot of each row: a file with one id a line or, on import, a list. Default: the file's name + `.ids`.
+---@field ids? string|string[] A file with the shot of each row (default: the name + `.ids`); on import, also a list.
 ---@field kernel? "rbf"|"chi2" On import: how rows are compared (default `rbf`).
 
 local exchange = {}
