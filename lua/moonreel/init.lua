@@ -13,6 +13,7 @@ local mr = require("moonreel.util.tables").lazy({
   -- Learning
 
   -- Scores and fusion
+  scores = "moonreel.scores",
 
   -- Evaluation
 

@@ -1,0 +1,140 @@
+#include <immintrin.h>
+#include <math.h>
+
+#include "rank/kernels.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* A comparison's true lanes are all ones, which is a NaN: or-ing them in makes scores absent. */
+INLINE __m256d absent(__m256d x, __m256d y) { return _mm256_cmp_pd(x, y, _CMP_UNORD_Q); }
+INLINE __m256d is_zero(__m256d x) { return _mm256_cmp_pd(x, _mm256_setzero_pd(), _CMP_EQ_OQ); }
+
+/* NaN if either operand is. */
+INLINE __m256d apply(mr_operator op, __m256d x, __m256d y) {
+  __m256d z, one = _mm256_set1_pd(1);
+  switch (op) {
+  case MR_ADD:
+    return _mm256_add_pd(x, y);
+  case MR_SUBTRACT:
+    return _mm256_sub_pd(x, y);
+  case MR_MULTIPLY:
+    return _mm256_mul_pd(x, y);
+  case MR_DIVIDE:
+    return _mm256_or_pd(_mm256_div_pd(x, y), is_zero(y));
+  case MR_MIN:
+    z = _mm256_min_pd(x, y);
+    break;
+  case MR_MAX:
+    z = _mm256_max_pd(x, y);
+    break;
+  case MR_LESS:
+    z = _mm256_and_pd(_mm256_cmp_pd(x, y, _CMP_LT_OQ), one);
+    break;
+  case MR_AT_MOST:
+    z = _mm256_and_pd(_mm256_cmp_pd(x, y, _CMP_LE_OQ), one);
+    break;
+  case MR_EQUAL:
+    z = _mm256_and_pd(_mm256_cmp_pd(x, y, _CMP_EQ_OQ), one);
+    break;
+  default:
+    z = _mm256_or_pd(x, is_zero(y));
+  }
+  return _mm256_or_pd(z, absent(x, y));
+}
+
+INLINE void operate(mr_operator op, mr_operation how, const double *x, const double *y, size_t n,
+                    double *z) {
+  __m256d x_stand_in = _mm256_set1_pd(how.x_stand_in), y_stand_in = _mm256_set1_pd(how.y_stand_in);
+  if (!y) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i += 4)
+      _mm256_storeu_pd(z + i, apply(op, _mm256_loadu_pd(x + i), y_stand_in));
+  } else if (!x) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < n; i += 4)
+      _mm256_storeu_pd(z + i, apply(op, x_stand_in, _mm256_loadu_pd(y + i)));
+  } else {
+    for (size_t i = 0; i < n; i += 4) {
+      __m256d a = _mm256_loadu_pd(x + i), b = _mm256_loadu_pd(y + i);
+      __m256d no_a = absent(a, a), no_b = absent(b, b);
+      __m256d result =
+          apply(op, _mm256_blendv_pd(a, x_stand_in, no_a), _mm256_blendv_pd(b, y_stand_in, no_b));
+      _mm256_storeu_pd(z + i, _mm256_or_pd(result, _mm256_and_pd(no_a, no_b)));
+    }
+  }
+}
+
+void mr_operate_avx2(mr_operation how, const double *x, const double *y, size_t n, double *z) {
+  size_t done = x || y ? n / 4 * 4 : 0;
+  switch (how.op) { /* a loop is compiled for each operator */
+  case MR_ADD:
+    operate(MR_ADD, how, x, y, done, z);
+    break;
+  case MR_SUBTRACT:
+    operate(MR_SUBTRACT, how, x, y, done, z);
+    break;
+  case MR_MULTIPLY:
+    operate(MR_MULTIPLY, how, x, y, done, z);
+    break;
+  case MR_DIVIDE:
+    operate(MR_DIVIDE, how, x, y, done, z);
+    break;
+  case MR_MIN:
+    operate(MR_MIN, how, x, y, done, z);
+    break;
+  case MR_MAX:
+    operate(MR_MAX, how, x, y, done, z);
+    break;
+  case MR_LESS:
+    operate(MR_LESS, how, x, y, done, z);
+    break;
+  case MR_AT_MOST:
+    operate(MR_AT_MOST, how, x, y, done, z);
+    break;
+  case MR_EQUAL:
+    operate(MR_EQUAL, how, x, y, done, z);
+    break;
+  case MR_WHERE:
+    operate(MR_WHERE, how, x, y, done, z);
+    break;
+  default:
+    done = 0;
+  }
+  mr_operate_plain(how, x ? x + done : NULL, y ? y + done : NULL, n - done, z + done);
+}
+
+void mr_summarise_avx2(const double *values, size_t n, mr_summary *summary) {
+  __m256d lowest = _mm256_set1_pd(summary->lowest), highest = _mm256_set1_pd(summary->highest);
+  __m256i missing = _mm256_setzero_si256();
+  size_t i = 0;
+  for (; i + 4 <= n; i += 4) {
+    __m256d x = _mm256_loadu_pd(values + i);
+    lowest = _mm256_min_pd(x, lowest); /* gives the second operand if the first is NaN */
+    highest = _mm256_max_pd(x, highest);
+    missing = _mm256_sub_epi64(missing, _mm256_castpd_si256(absent(x, x)));
+  }
+  summary->count += i;
+  for (int lane = 0; lane < 4; lane++) {
+    summary->count -= missing[lane];
+    if (lowest[lane] < summary->lowest) summary->lowest = lowest[lane];
+    if (highest[lane] > summary->highest) summary->highest = highest[lane];
+  }
+  mr_summarise_plain(values + i, n - i, summary);
+}
+
+size_t mr_reaching_avx2(const double *values, size_t n, double bar, uint16_t *indices) {
+  __m256d bars = _mm256_set1_pd(bar);
+  size_t found = 0, i = 0;
+  for (; i + 64 <= n; i += 64) {
+    uint64_t reached = 0;
+#pragma GCC unroll 16
+    for (size_t j = 0; j < 64; j += 4) {
+      __m256d lanes = _mm256_cmp_pd(_mm256_loadu_pd(values + i + j), bars, _CMP_GE_OQ);
+      reached |= (uint64_t)_mm256_movemask_pd(lanes) << j;
+    }
+    for (; reached; reached &= reached - 1) indices[found++] = i + __builtin_ctzll(reached);
+  }
+  for (; i < n; i++)
+    if (values[i] >= bar) indices[found++] = i;
+  return found;
+}
