@@ -9,6 +9,7 @@ local mr = require("moonreel.util.tables").lazy({
   describe = "moonreel.describe",
 
   -- Codebooks and devices
+  codebook = "moonreel.codebook",
 
   -- Learning
 

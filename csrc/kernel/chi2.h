@@ -1,0 +1,46 @@
+/* The parts of the chi-square distance matrix. */
+#ifndef MR_KERNEL_CHI2_H
+#define MR_KERNEL_CHI2_H
+
+#include <float.h>
+
+#include "base/matrix.h"
+#include "codebook/grid.h"
+
+#define MR_CHI2_MAX_VALUE 1e30F /* sums stay finite */
+
+/* FLT_MIN makes 0 / 0 equal 0. Dividing first keeps the square from overflowing. */
+MR_SHARED float mr_chi2_term(float x, float y) { return (x - y) * ((x - y) / (x + y + FLT_MIN)); }
+
+static inline bool mr_same_matrix(mr_matrix a, mr_matrix b) {
+  return a.data == b.data && a.rows == b.rows && a.type == b.type;
+}
+
+/* What one pass over a row finds. Its values are unit * q^2 (root8) or as stored (f32). */
+typedef struct {
+  float unit, largest;
+  double total;
+} mr_row_summary;
+
+/* MR_EARGUMENT if a value is negative or not finite. */
+mr_status mr_summarise_row(mr_matrix m, size_t row, mr_row_summary *out);
+mr_status mr_summarise_rows(mr_matrix m, mr_row_summary *summaries);
+
+typedef struct {
+  mr_matrix values;
+  const mr_row_summary *summaries;
+} mr_histograms;
+
+/* The distance from `x` to a row, by the formula as written. */
+typedef float mr_chi2_direct(const float *x, mr_matrix m, size_t row, float unit);
+mr_chi2_direct mr_chi2_direct_avx2;
+
+/* Adds to sums[i * stride + j] sum_k a_ik b_jk / (a_ik + b_jk), where stride is b's rows rounded
+ * up to MR_CHI2_LANES. Values below 2^-59 largest may count as that much. With `upper`, a is b and
+ * only j >= i is wanted. */
+enum { MR_CHI2_LANES = 32 };
+typedef mr_status mr_harmonic_sums(mr_histograms a, mr_histograms b, float largest, bool upper,
+                                   float *sums);
+mr_harmonic_sums mr_harmonic_sums_avx2;
+
+#endif
