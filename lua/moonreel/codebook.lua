@@ -60,13 +60,17 @@ function codebook.learn(descriptors, opts)
   return { words = words:matrix(), sigma = radius / 6, signed = opts.signed }
 end
 
----A codebook that is ready to assign descriptors to its words.
+---A codebook that is ready to assign descriptors to its words; `#` counts those.
 ---@class moonreel.Codebook
----@field words integer How many words it has.
 ---@field sigma number
+---@field package size integer
 ---@field package native moonreel.Words
 local Codebook = {}
 Codebook.__index = Codebook
+
+function Codebook:__len()
+  return self.size
+end
 
 ---Prepares what `codebook.learn` returned for use.
 ---@param data moonreel.CodebookData
@@ -76,7 +80,7 @@ function codebook.open(data)
   require_matrix("codebook.open", "words", data.words)
   local rule = { "number", required = true, min = 0, max = 1e6 }
   local sigma = options.value("codebook.open", "sigma", data.sigma, rule)
-  local book = { native = native.words(data.words), words = data.words:rows(), sigma = sigma }
+  local book = { native = native.words(data.words), size = data.words:rows(), sigma = sigma }
   return setmetatable(book, Codebook)
 end
 
