@@ -93,12 +93,12 @@ end
 ---@field encoding? string An iconv name. Default: UTF-8, or what a byte-order mark says.
 ---@field limit? integer Most bytes (default 2 GiB).
 
----Reads a plain or gzipped text file as UTF-8, with every line ending in "\n".
----@param path string
+---A file's bytes as UTF-8, with every line ending in "\n".
+---@param text string
+---@param path string For messages.
 ---@param opts? moonreel.TextOptions
 ---@return string
-function files.read_text(path, opts)
-  local text = base.read_file(path, opts and opts.limit or MAX_TEXT_BYTES)
+function files.decode(text, path, opts)
   local encoding = BYTE_ORDER_MARKS[text:sub(1, 2)] or opts and opts.encoding or "UTF-8"
   local complete = encoding == "UTF-8" and utf8.len(text) ~= nil
   if not complete then
@@ -111,6 +111,14 @@ function files.read_text(path, opts)
     errors.fail("%s:%d: not %s text; save the file as UTF-8", path, line, encoding)
   end
   return text
+end
+
+---Reads a plain or gzipped text file as UTF-8, with every line ending in "\n".
+---@param path string
+---@param opts? moonreel.TextOptions
+---@return string
+function files.read_text(path, opts)
+  return files.decode(base.read_file(path, opts and opts.limit or MAX_TEXT_BYTES), path, opts)
 end
 
 ---Writes a file whole or not at all: a failure leaves what was there. A name ending in `.gz`

@@ -88,6 +88,7 @@ end
 ---@return table
 function tables.lazy(sources, what)
   return setmetatable({}, {
+    __sources = sources, -- lets completion and help list the names without loading them
     __index = function(loaded, name)
       local source = require("moonreel.util.errors").lookup(what, name, sources)
       local module, field = source:match("^([^:]+):?(.*)$")
