@@ -17,6 +17,11 @@ local mr = require("moonreel.util.tables").lazy({
   scores = "moonreel.scores",
 
   -- Evaluation
+  eval = "moonreel.eval",
+  read_run = "moonreel.eval.runs:read",
+  write_run = "moonreel.eval.runs:write",
+  read_qrels = "moonreel.eval.qrels:read",
+  read_topics = "moonreel.eval.topics:read",
 
   -- Text and search
 

@@ -1,0 +1,3 @@
+MODULES += eval
+eval_DIRS := csrc/eval
+eval_USES := rank
