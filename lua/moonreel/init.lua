@@ -4,6 +4,7 @@ local mr = require("moonreel.util.tables").lazy({
   open = "moonreel.open",
 
   -- Media
+  media = "moonreel.media",
 
   -- Descriptors
   describe = "moonreel.describe",
