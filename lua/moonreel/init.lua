@@ -13,6 +13,7 @@ local mr = require("moonreel.util.tables").lazy({
   codebook = "moonreel.codebook",
 
   -- Learning
+  learn = "moonreel.learn",
 
   -- Scores and fusion
   scores = "moonreel.scores",

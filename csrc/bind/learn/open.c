@@ -8,5 +8,7 @@ int luaopen_moonreel_native_learn(lua_State *L) {
   lua_newtable(L);
   mr_open_algebra(L);
   mr_open_compact(L);
+  mr_open_kernel(L);
+  mr_open_svm(L);
   return 1;
 }

@@ -1,0 +1,27 @@
+-- The learning methods by name.
+local errors = require("moonreel.util.errors")
+local tables = require("moonreel.util.tables")
+
+---What a file learn/NAME.lua returns. `fit` gives plain data, then held-out decision values if it
+---has them. Without `score`, that data is a moonreel.Expansion.
+---@class moonreel.Method
+---@field options table<string, moonreel.OptionRule>
+---@field fit fun(problem: moonreel.Problem, opts: table): any, moonreel.Matrix?
+---@field score? fun(state: any, queries: moonreel.Examples): moonreel.Matrix
+---@field unlabelled? boolean Whether it also learns from examples without labels.
+---@field describe? fun(state: any, concept: integer): string What it chose, for the user.
+
+local methods = {}
+
+methods.names = {
+  "svm",
+}
+
+---@param name string
+---@return moonreel.Method
+function methods.get(name)
+  errors.lookup("method", name, tables.invert(methods.names))
+  return require("moonreel.learn." .. name)
+end
+
+return methods

@@ -1,0 +1,138 @@
+-- Trained detectors for several concepts, whatever the method.
+local Examples = require("moonreel.learn.examples")
+local base = require("moonreel.native.base")
+local bundle = require("moonreel.util.bundle")
+local errors = require("moonreel.util.errors")
+local expansion = require("moonreel.learn.expansion")
+local input = require("moonreel.learn.input")
+local kernels = require("moonreel.learn.kernels")
+local methods = require("moonreel.learn.methods")
+local native = require("moonreel.native.learn")
+local options = require("moonreel.util.options")
+local tables = require("moonreel.util.tables")
+
+---Detectors for one or more concepts, as `mr.learn.fit` returns them.
+---@class moonreel.Model
+---@field method string
+---@field features moonreel.LearningFeature[]
+---@field state any What the method learnt.
+---@field sigmoid {a: number[], b: number[]} For each concept, P = 1 / (1 + exp(a * decision + b)).
+---@field channels moonreel.Channel[]
+---@field basis? moonreel.Examples What a kernel method compares new examples with.
+local Model = {}
+Model.__index = Model
+
+local FILE_KIND, QUERIES_AT_ONCE = "model", 2048
+
+---@param fields table
+---@return moonreel.Model
+function Model.new(fields)
+  return setmetatable(fields, Model)
+end
+
+function Model:__tostring()
+  return ("Model %s for %d concept(s)"):format(self.method, #self.sigmoid.a)
+end
+
+---@param model moonreel.Model
+---@param queries moonreel.Examples
+---@return moonreel.Matrix
+local function decide(model, queries)
+  if queries.count == 0 then return base.filled(0, #model.sigmoid.a, 0) end
+  queries = queries:subset(nil, model.features)
+  if model.basis then return expansion.score(model.state, model.basis, model.channels, queries) end
+  return methods.get(model.method).score(model.state, queries):astype("f32")
+end
+
+---Decision values, a row for each example and a column for each concept. Higher means present.
+---@param data moonreel.LearningData Shaped as in training.
+---@return moonreel.Matrix
+function Model:decide(data)
+  local queries = input.examples(data, nil, self.features)
+  if queries == data or queries.count <= QUERIES_AT_ONCE then return decide(self, queries) end
+  return base.stack(tables.map(Examples.runs(queries.count, QUERIES_AT_ONCE), function(rows)
+    return decide(self, queries:detached(rows))
+  end))
+end
+
+---Probabilities, a row for each example and a column for each concept.
+---@param data moonreel.LearningData Shaped as in training.
+---@return moonreel.Matrix
+function Model:score(data)
+  return native.sigmoid(self:decide(data), self.sigmoid.a, self.sigmoid.b)
+end
+
+---What was chosen or learnt for one concept, such as its parameters or kernel weights.
+---@param concept? integer Default 1.
+---@return string
+function Model:describe(concept)
+  local rule = { "integer", default = 1, min = 1, max = #self.sigmoid.a }
+  concept = options.value("describe", "the concept", concept, rule)
+  local describe = methods.get(self.method).describe
+  return describe and describe(self.state, concept) or ""
+end
+
+---The features that scoring reads.
+---@return moonreel.LearningFeature[]
+function Model:needs()
+  if not self.basis then return self.features end
+  return expansion.features(self.state, self.channels, self.features)
+end
+
+---The model as plain data, which holds the training examples that it needs and no others.
+---@return table
+function Model:data()
+  local data = tables.merge(self)
+  if not self.basis then return data end
+  local basis, given = self.basis, false
+  for _, feature in ipairs(self.features) do
+    given = given or kernels.kind(feature.kernel).given or false
+  end
+  if not given then
+    data.state, basis = expansion.pruned(self.state, basis --[[@as moonreel.Examples]])
+  end
+  ---@cast basis moonreel.Examples
+  -- Precomputed rows address the training examples by position, so those keep their places.
+  data.basis = { count = given and basis.source.count or basis.count, values = {}, scales = {} }
+  data.basis.rows = given and basis.rows or nil
+  for _, feature in ipairs(self:needs()) do
+    local name, whole = feature.name, base.sequence(1, data.basis.count)
+    data.basis.scales[name] = basis.source.scales[name]
+    data.basis.values[name] = kernels.kind(feature.kernel).given and whole
+      or given and basis.source.fetch(name, whole)
+      or basis:values(name)
+  end
+  return data
+end
+
+---@param data table As `data` returns it.
+---@return moonreel.Model
+function Model.from_data(data)
+  local model = Model.new(tables.merge(data))
+  if data.basis then
+    local basis = Examples.of(data.basis.count, data.features, tables.merge(data.basis.values))
+    basis.source.scales = data.basis.scales
+    model.basis = basis:subset(data.basis.rows)
+  end
+  return model
+end
+
+---Writes the model to one file.
+---@param path string
+function Model:save(path)
+  options.value("save", "the path", path, { "string", required = true })
+  bundle.save(path, FILE_KIND, self:data())
+end
+
+---Reads a model that `save` wrote. Loading runs no code.
+---@param path string
+---@return moonreel.Model
+function Model.load(path)
+  options.value("load", "the path", path, { "string", required = true })
+  local data = bundle.load(path, FILE_KIND)
+  local loaded, model = errors.try(Model.from_data, data)
+  if not loaded then errors.fail("%s: not a usable model (%s)", path, model) end
+  return model
+end
+
+return Model

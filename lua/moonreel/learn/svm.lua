@@ -1,0 +1,134 @@
+-- The support vector machine, with its cost and kernel width chosen by cross-validated AP.
+local base = require("moonreel.native.base")
+local bundle = require("moonreel.util.bundle")
+local native = require("moonreel.native.learn")
+local options = require("moonreel.util.options")
+local tables = require("moonreel.util.tables")
+
+---@class moonreel.SvmOptions: moonreel.TrainingOptions
+---@field cost? number|number[] C, or the values to choose from.
+---@field gamma? number|number[] The kernel's width, in units of 1 / mean distance, or the values to choose from.
+---@field balanced? boolean Whether both classes weigh the same (default true).
+---@field tolerance? number LIBSVM's eps (default 0.001).
+
+---@class moonreel.SvmSetting
+---@field kernel moonreel.KernelSpec
+---@field cost number
+---@field ap? number
+---@field held_out? moonreel.Matrix One concept's cross-validated decision values.
+
+local svm = {}
+
+-- The first of each list is the default, which wins ties.
+svm.options = {
+  cost = { "number|table", default = { 10, 1 } },
+  gamma = { "number|table", default = { 1, 0.5, 2 } },
+  balanced = { "boolean", default = true },
+  tolerance = { "number", default = 1e-3, min = 1e-9, max = 1 },
+}
+
+---@param opts table
+---@param name string
+---@return number[]
+function svm.candidates(opts, name)
+  local list = type(opts[name]) == "table" and opts[name] or { opts[name] }
+  for index = 1, math.max(#list, 1) do
+    options.value("svm", name, list[index], { "number", required = true, min = 1e-9, max = 1e9 })
+  end
+  return list
+end
+
+---Cross-validates one kernel at each cost.
+---@param problem moonreel.Problem
+---@param spec moonreel.KernelSpec
+---@param costs number[]
+---@param opts table
+---@param concepts? integer[] Default: all.
+---@return moonreel.SvmSetting[][] settings For each cost, one for each of the concepts.
+function svm.validate(problem, spec, costs, opts, concepts)
+  concepts = concepts or base.sequence(1, problem.labels:cols()):values()
+  local labels, folds = problem.labels:columns(concepts), problem:folds():columns(concepts)
+  local ascending, count = tables.keys(tables.invert(costs)), problem.count
+  local stacked = native.svm_validate(problem:kernel(spec), labels, folds, ascending, opts)
+  return tables.map(costs, function(cost)
+    local step = tables.invert(ascending)[cost]
+    local scores = stacked:slice((step - 1) * count + 1, step * count)
+    return tables.map(native.ap(scores, labels), function(ap, c)
+      return {
+        kernel = spec,
+        cost = cost,
+        ap = ap == ap and ap or 0,
+        held_out = scores:columns { c },
+      }
+    end)
+  end)
+end
+
+---Trains each concept at its own setting. Concepts with the same kernel share its matrix.
+---@param problem moonreel.Problem
+---@param settings moonreel.SvmSetting[]
+---@param opts table
+---@return moonreel.Expansion state
+---@return moonreel.Matrix? held_out
+function svm.train(problem, settings, opts)
+  local state, sharing = { terms = {}, bias = {}, settings = {} }, {}
+  for c, setting in ipairs(settings) do
+    local key = bundle.fingerprint(setting.kernel)
+    if not sharing[key] then
+      sharing[key] = {}
+      table.insert(state.terms, { kernel = setting.kernel })
+    end
+    table.insert(sharing[key], c)
+    state.settings[c] = { cost = setting.cost, gamma = setting.kernel.gamma }
+  end
+  for _, term in ipairs(state.terms) do
+    local concepts = sharing[bundle.fingerprint(term.kernel)]
+    local costs = tables.map(concepts, function(c)
+      return settings[c].cost
+    end)
+    local kernel, labels = problem:kernel(term.kernel), problem.labels:columns(concepts)
+    local coefficients, biases = native.svm_train(kernel, labels, costs, opts)
+    local piece = { values = coefficients, cols = concepts }
+    term.coefficients = native.assemble(problem.count, #settings, { piece }, 0)
+    for index, c in ipairs(concepts) do
+      state.bias[c] = biases[index]
+    end
+  end
+  return state, settings[1].held_out and base.beside(tables.pluck(settings, "held_out"))
+end
+
+---@param problem moonreel.Problem
+---@param opts table
+---@return moonreel.Expansion
+---@return moonreel.Matrix?
+function svm.fit(problem, opts)
+  local costs, gammas = svm.candidates(opts, "cost"), svm.candidates(opts, "gamma")
+  local has_width = #tables.filter(problem.channels, function(channel)
+    return channel.distance
+  end) > 0
+  if not has_width then gammas = { false } end
+  local best = {}
+  for c = 1, problem.labels:cols() do
+    best[c] = { kernel = { gamma = gammas[1] or nil }, cost = costs[1], ap = -1 }
+  end
+  if #costs * #gammas == 1 and not opts.calibrate then return svm.train(problem, best, opts) end
+  for _, gamma in ipairs(gammas) do
+    for _, settings in ipairs(svm.validate(problem, { gamma = gamma or nil }, costs, opts)) do
+      for c, setting in ipairs(settings) do
+        if setting.ap > best[c].ap then best[c] = setting end
+      end
+    end
+  end
+  return svm.train(problem, best, opts)
+end
+
+---@param state table
+---@param concept integer
+---@return string
+function svm.describe(state, concept)
+  local setting = state.settings[concept]
+  return ("C %g"):format(setting.cost)
+    .. (setting.gamma and (", gamma %g"):format(setting.gamma) or "")
+end
+
+return svm

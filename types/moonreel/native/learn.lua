@@ -1,0 +1,111 @@
+---@meta moonreel.native.learn
+
+---Results are `f32` unless said otherwise. In scores, NaN means absent.
+local learn = {}
+
+---The matrix product; `f64` if `a` is.
+---@param a moonreel.Matrix
+---@param b moonreel.Matrix|number[][]
+---@param opts? {transpose_a?: boolean, transpose_b?: boolean}
+---@return moonreel.Matrix
+function learn.product(a, b, opts) end
+
+---Statistics of each column.
+---@param values moonreel.Matrix
+---@return {mean: number[], deviation: number[], lowest: number[], highest: number[]}
+function learn.summarise(values) end
+
+---x * scale + offset, by column.
+---@param values moonreel.Matrix
+---@param scales number[]|moonreel.Matrix
+---@param offsets number[]|moonreel.Matrix
+---@return moonreel.Matrix
+function learn.affine(values, scales, offsets) end
+
+---1 / (1 + exp(a * x + b)), by column.
+---@param values moonreel.Matrix
+---@param a number[]
+---@param b number[]
+---@return moonreel.Matrix
+function learn.sigmoid(values, a, b) end
+
+---Merges matrices of one shape, element by element, over the values that are present.
+---@param parts moonreel.Matrix[]
+---@param rule "mean"|"max"|"min"|"product"|"first"
+---@return moonreel.Matrix
+function learn.merge(parts, rule) end
+
+---A matrix made of pieces, each put at its rows and columns (default: all). Later pieces win.
+---@param rows integer
+---@param cols integer
+---@param pieces {values: moonreel.Matrix, rows?: moonreel.Indices, cols?: moonreel.Indices}[]
+---@param background? number Default NaN.
+---@return moonreel.Matrix
+function learn.assemble(rows, cols, pieces, background) end
+
+---Turns each column of values in [0, 1] into `count` indicator columns.
+---@param values moonreel.Matrix
+---@param count integer
+---@return moonreel.Matrix
+function learn.bins(values, count) end
+
+---The numbers of the rows that hold anything but zeros, as an `i32` column.
+---@param values moonreel.Matrix
+---@return moonreel.Matrix
+function learn.nonzero_rows(values) end
+
+---Between every row of `a` and every row of `b`, which defaults to `a`.
+---@param a moonreel.Matrix
+---@param b? moonreel.Matrix
+---@return moonreel.Matrix
+function learn.dot_products(a, b) end
+
+---@param a moonreel.Matrix
+---@param b? moonreel.Matrix
+---@return moonreel.Matrix
+function learn.squared_distances(a, b) end
+
+---@param a moonreel.Matrix
+---@param b? moonreel.Matrix
+---@return moonreel.Matrix
+function learn.intersections(a, b) end
+
+---The weighted sum of matrices of one shape, or its exponential, at the given rows and columns.
+---@param parts moonreel.Matrix[]
+---@param weights number[]
+---@param opts? {rows?: moonreel.Indices, cols?: moonreel.Indices, exponential?: boolean}
+---@return moonreel.Matrix
+function learn.blend(parts, weights, opts) end
+
+---LIBSVM's solution for each column of labels, each at its own cost.
+---@param kernel moonreel.Matrix
+---@param labels moonreel.Matrix
+---@param costs number[]
+---@param opts? {balanced?: boolean, tolerance?: number}
+---@return moonreel.Matrix coefficients Shaped like the labels.
+---@return number[] biases
+function learn.svm_train(kernel, labels, costs, opts) end
+
+---Held-out decision values: a matrix shaped like the labels for each ascending cost, stacked.
+---@param kernel moonreel.Matrix
+---@param labels moonreel.Matrix
+---@param folds moonreel.Matrix
+---@param costs number[]
+---@param opts? {balanced?: boolean, tolerance?: number}
+---@return moonreel.Matrix
+function learn.svm_validate(kernel, labels, folds, costs, opts) end
+
+---The average precision of each column; NaN without a scored positive.
+---@param scores moonreel.Matrix
+---@param labels moonreel.Matrix
+---@return number[]
+function learn.ap(scores, labels) end
+
+---Platt's sigmoid for each column of held-out decision values.
+---@param scores moonreel.Matrix
+---@param labels moonreel.Matrix
+---@return number[] a Always negative.
+---@return number[] b
+function learn.platt(scores, labels) end
+
+return learn
