@@ -26,6 +26,7 @@ local mr = require("moonreel.util.tables").lazy({
   read_topics = "moonreel.eval.topics:read",
 
   -- Text and search
+  text = "moonreel.text",
 
   -- Interactive use
 

@@ -18,6 +18,43 @@ function Collection:like(examples, opts)
   return require("moonreel.search.like")(self, examples, opts)
 end
 
+---Ranks shots by what is said in and around them. Double quotes make a phrase.
+---@param text string
+---@param opts? moonreel.TranscriptOptions
+---@return moonreel.Scores
+function Collection:transcript(text, opts)
+  return require("moonreel.text.speech").search(self, text, opts)
+end
+
+---What is said during a shot: a line for each transcript.
+---@param which string|integer
+---@param language? string
+---@return string
+function Collection:said(which, language)
+  return require("moonreel.text.transcripts").said(self, which, language)
+end
+
+---The transcripts that it holds.
+---@return moonreel.StoredTranscript[]
+function Collection:transcripts()
+  return require("moonreel.text.transcripts").list(self)
+end
+
+---The index of its transcripts, which suggests, completes and corrects words.
+---@param language? string Default: the one that covers most shots.
+---@return moonreel.TextIndex
+function Collection:text_index(language)
+  return require("moonreel.text.speech").index(self, language)
+end
+
+---Adds subtitle files, recognised speech or `shot,text` tables.
+---@param paths string|string[]
+---@param opts? moonreel.ImportTranscriptOptions
+---@return moonreel.ImportReport
+function Collection:import_transcripts(paths, opts)
+  return require("moonreel.text.import")(self, paths, opts)
+end
+
 ---Verifies the catalogue and the checksum of every file.
 ---@return moonreel.CheckReport
 function Collection:check()

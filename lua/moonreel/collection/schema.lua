@@ -93,6 +93,22 @@ CREATE TABLE score_segments (
   shots_file TEXT NOT NULL REFERENCES files
 );
 
+-- A video has one for each sidecar, embedded stream and imported file.
+CREATE TABLE transcripts (
+  id INTEGER PRIMARY KEY,
+  video INTEGER NOT NULL REFERENCES videos ON DELETE CASCADE,
+  name TEXT NOT NULL,                     -- the file's path, or the stream
+  origin TEXT NOT NULL,                   -- sidecar, embedded or import
+  signature TEXT NOT NULL,                -- a checksum of the source
+  language TEXT NOT NULL,
+  stated INTEGER NOT NULL,                -- 0 if the language is a guess
+  wording TEXT NOT NULL,                  -- a checksum of the text without its spacing
+  cues INTEGER NOT NULL,
+  times BLOB NOT NULL,                    -- each cue's start and stop, as little-endian doubles
+  lines TEXT NOT NULL,                    -- a cue a line
+  UNIQUE (video, name)
+);
+
 -- Files that only save time, and are rebuilt when their key no longer fits.
 CREATE TABLE derived (name TEXT PRIMARY KEY, key TEXT NOT NULL, file TEXT NOT NULL REFERENCES files)
   WITHOUT ROWID;

@@ -57,6 +57,7 @@ local function index(c, paths, opts, report)
   features.settle(c)
   tidy(c)
   if c.db:value("SELECT 1 FROM detector_sets") then require("moonreel.concepts.update")(c) end
+  require("moonreel.text.sidecars")(c, report.refuse)
   if report.videos > 0 then features.note_if_outgrown(c) end
 end
 

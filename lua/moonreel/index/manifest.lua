@@ -6,7 +6,7 @@ local files = require("moonreel.util.files")
 local format = require("moonreel.util.format")
 local log = require("moonreel.util.log")
 local tables = require("moonreel.util.tables")
-local walk = require("moonreel.index.walk")
+local walk = require("moonreel.collection.walk")
 
 local manifest = {}
 

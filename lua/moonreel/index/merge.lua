@@ -51,6 +51,8 @@ local function remove_replaced_videos(c)
       old.group_name,
       old.successor
     )
+    local imported = "UPDATE main.transcripts SET video = ? WHERE video = ? AND origin = 'import'"
+    c.db:run(imported, old.successor, old.number)
     c.db:run("DELETE FROM main.videos WHERE number = ?", old.number)
   end
 end

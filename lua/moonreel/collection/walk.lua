@@ -1,4 +1,4 @@
--- Lists the files under the paths given to `index`.
+-- Lists the files under the paths given to `index` or `import`.
 local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
