@@ -2,6 +2,8 @@
 local mr = require("moonreel.util.tables").lazy({
   -- Collections
   open = "moonreel.open",
+  neighbours = "moonreel.search.neighbours",
+  sheet = "moonreel.web.sheet",
 
   -- Media
   media = "moonreel.media",

@@ -27,7 +27,32 @@ static int l_shortlist(lua_State *L) {
   return 1;
 }
 
+typedef struct {
+  float distance;
+  int32_t row;
+} candidate;
+
+static int nearer_first(const void *left, const void *right) {
+  const candidate *a = left, *b = right;
+  return a->distance < b->distance ? -1 : a->distance > b->distance ? 1 : a->row - b->row;
+}
+
+static int l_smallest(lua_State *L) {
+  mr_matrix distances = mr_check_matrix_of(L, 1, MR_F32);
+  mr_require_finite(L, distances, "the distances");
+  size_t total = distances.rows * distances.cols;
+  size_t count = mr_min(mr_check_size(L, 2, 0, SIZE_MAX), total);
+  candidate *all = mr_push_scratch(L, total, sizeof *all);
+  for (size_t i = 0; i < total; i++)
+    all[i] = (candidate){((float *)distances.data)[i], (int32_t)i + 1};
+  qsort(all, total, sizeof *all, nearer_first);
+  int32_t *rows = mr_push_matrix(L, MR_I32, count, 1).data;
+  for (size_t i = 0; i < count; i++) rows[i] = all[i].row;
+  return 1;
+}
+
 void mr_open_nearest(lua_State *L) {
-  static const luaL_Reg functions[] = {{"shortlist", l_shortlist}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"shortlist", l_shortlist}, {"smallest", l_smallest}, {NULL, NULL}};
   luaL_setfuncs(L, functions, 0);
 }

@@ -45,6 +45,16 @@ static int l_select(lua_State *L) {
   return 1;
 }
 
+/* before[i] counts the rows of the parts ahead of part i. */
+static size_t part_of(const size_t *before, size_t parts, size_t row) {
+  size_t low = 0, high = parts;
+  while (high - low > 1) {
+    size_t middle = (low + high) / 2;
+    *(before[middle] <= row ? &low : &high) = middle;
+  }
+  return low;
+}
+
 static int l_gather(lua_State *L) {
   size_t parts, count;
   lua_settop(L, 2);
@@ -58,14 +68,18 @@ static int l_gather(lua_State *L) {
     before[i + 1] = before[i] + part[i].rows;
   }
   const int32_t *rows = mr_check_indices(L, 2, before[parts], &count);
+  size_t first = count > 0 ? (size_t)rows[0] - 1 : 0, own = part_of(before, parts, first), run = 0;
+  while (run < count && (size_t)rows[run] == first + run + 1) run++;
+  if (run == count && first + count <= before[own + 1]) { /* already side by side: no copy */
+    lua_rawgeti(L, 1, (lua_Integer)own + 1);
+    mr_push_view(L, mr_slice(part[own], first - before[own], count), -1);
+    return 1;
+  }
   mr_matrix out = mr_push_matrix(L, part[0].type, count, part[0].cols);
   for (size_t i = 0; i < count; i++) {
-    size_t row = (size_t)rows[i] - 1, low = 0, high = parts;
-    while (high - low > 1) {
-      size_t middle = (low + high) / 2;
-      *(before[middle] <= row ? &low : &high) = middle;
-    }
-    memcpy(mr_row(out, i), mr_row(part[low], row - before[low]), mr_row_bytes(out));
+    size_t row = (size_t)rows[i] - 1;
+    own = part_of(before, parts, row);
+    memcpy(mr_row(out, i), mr_row(part[own], row - before[own]), mr_row_bytes(out));
   }
   return 1;
 }

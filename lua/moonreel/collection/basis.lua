@@ -33,6 +33,16 @@ function basis.outgrown(learnt, population)
   return population >= learnt.population * (learnt.population < SAMPLE_ROWS and 2 or 10)
 end
 
+---How many of the nearest codes to measure exactly, to find the `wanted` nearest rows. Codes
+---that drop dimensions rank less faithfully than those that only round them.
+---@param learnt moonreel.Basis
+---@param wanted integer
+---@return integer
+function basis.shortlist_size(learnt, wanted)
+  local faithful = learnt.axes:rows() == 0 and not learnt.root
+  return faithful and wanted or wanted + math.max(wanted // 2, 500)
+end
+
 ---@param learnt moonreel.Basis
 ---@param rows moonreel.Matrix
 ---@return moonreel.Matrix codes

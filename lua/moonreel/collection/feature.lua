@@ -106,8 +106,9 @@ end
 ---@param among? moonreel.Indices Only these, in their order.
 ---@return moonreel.Matrix
 function Feature:positions(among)
-  if not among then return store.select(key_rows(self)) end
-  return store.lookup(among, store.select(store.lookup(key_rows(self), among)))
+  if among then return store.lookup(among, store.select(store.lookup(key_rows(self), among))) end
+  self.cache.positions = self.cache.positions or store.select(key_rows(self))
+  return self.cache.positions
 end
 
 ---The key-frame rows of these shots.

@@ -108,4 +108,22 @@ function learn.ap(scores, labels) end
 ---@return number[] b
 function learn.platt(scores, labels) end
 
+---Learns a compact embedding: the sample's mean, `axes` principal axes, and the scale to bytes.
+---@param sample moonreel.Matrix
+---@param root boolean Takes square roots first.
+---@param axes integer With 0, every dimension is kept.
+---@return moonreel.Matrix mean
+---@return moonreel.Matrix axes
+---@return number scale
+function learn.compact_basis(sample, root, axes) end
+
+---The `i8` codes of rows.
+---@param rows moonreel.Matrix
+---@param root boolean
+---@param mean moonreel.Matrix
+---@param axes moonreel.Matrix
+---@param scale number
+---@return moonreel.Matrix
+function learn.compact_codes(rows, root, mean, axes, scale) end
+
 return learn

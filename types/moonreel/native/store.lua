@@ -92,4 +92,10 @@ function store.gather(parts, rows) end
 ---@return moonreel.Matrix
 function store.shortlist(blocks, queries, wanted) end
 
+---The rows of the smallest values of a short column, smallest first.
+---@param distances moonreel.Matrix
+---@param count integer
+---@return moonreel.Matrix
+function store.smallest(distances, count) end
+
 return store

@@ -12,7 +12,7 @@ return {
     local names = args.concept[1] and args.concept or tables.pluck(c:concepts(), "name")
     if #names == 0 then c:concept("") end -- raises, saying how to get concepts
     local columns = tables.map(names, function(name)
-      return c:concept(name):matrix():astype("f32")
+      return c:concept(name):column():astype("f32")
     end)
     local scores = base.beside(columns)
     local cells = (",%.9g"):rep(#names) .. "\n" -- nine digits restore a stored float exactly
