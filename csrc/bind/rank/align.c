@@ -113,33 +113,35 @@ void mr_align(lua_State *L, int first, int count) {
   lua_settop(L, top);
 }
 
-int mr_unpack_aligned(lua_State *L) {
-  luaL_checktype(L, 1, LUA_TTABLE);
-  size_t count = lua_rawlen(L, 1);
+int mr_push_aligned(lua_State *L, int list) {
+  luaL_checktype(L, list, LUA_TTABLE);
+  size_t count = lua_rawlen(L, list);
   if (count < 1 || count > MOST_SOURCES)
     mr_raise(L, "expected a list of 1 to %d Scores, got %zu", MOST_SOURCES, count);
   luaL_checkstack(L, (int)count + LUA_MINSTACK, NULL);
   for (size_t i = 1; i <= count; i++) {
-    lua_rawgeti(L, 1, (lua_Integer)i);
+    lua_rawgeti(L, list, (lua_Integer)i);
     if (!luaL_testudata(L, -1, MR_SCORES))
       mr_raise(L, "source %zu is a %s, not Scores", i, luaL_typename(L, -1));
   }
-  lua_remove(L, 1);
-  mr_align(L, 1, (int)count);
+  mr_align(L, lua_gettop(L) + 1 - (int)count, (int)count);
   return (int)count;
 }
 
 static int l_align(lua_State *L) {
-  lua_settop(L, 1);
-  int count = mr_unpack_aligned(L);
+  int count = mr_push_aligned(L, 1);
   lua_createtable(L, count, 0);
-  lua_insert(L, 1);
+  lua_replace(L, 1);
   for (int i = count; i > 0; i--) lua_rawseti(L, 1, i);
+  lua_settop(L, 1);
   return 1;
 }
 
+/* project(scores, onto), where onto is Scores or a whole item set */
 static int l_project(lua_State *L) {
-  mr_push_projection(L, 1, 2);
+  lua_settop(L, 2);
+  if (luaL_testudata(L, 2, MR_ITEMS)) mr_push_over_all(L, 2);
+  mr_push_projection(L, 1, -1);
   return 1;
 }
 

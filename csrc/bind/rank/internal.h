@@ -42,8 +42,8 @@ void mr_push_projection(lua_State *L, int from, int onto);
  */
 void mr_align(lua_State *L, int first, int count);
 
-/* Replaces the list of Scores that is the only thing on the stack with its members, aligned. */
-int mr_unpack_aligned(lua_State *L);
+/* Pushes the members of a list of Scores, aligned, and returns their number. */
+int mr_push_aligned(lua_State *L, int list);
 
 mr_subset *mr_push_subset(lua_State *L, size_t items);
 
@@ -56,6 +56,6 @@ void mr_push_id(lua_State *L, const mr_items *items, size_t position);
 int32_t mr_check_position(lua_State *L, int arg, mr_items *items);
 
 extern const luaL_Reg mr_items_functions[], mr_scores_functions[], mr_align_functions[],
-    mr_algebra_functions[], mr_ranking_functions[];
+    mr_algebra_functions[], mr_ranking_functions[], mr_timeline_functions[], mr_voting_functions[];
 
 #endif

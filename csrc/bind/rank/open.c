@@ -17,5 +17,7 @@ int luaopen_moonreel_native_rank(lua_State *L) {
   luaL_setfuncs(L, mr_align_functions, 0);
   luaL_setfuncs(L, mr_algebra_functions, 0);
   luaL_setfuncs(L, mr_ranking_functions, 0);
+  luaL_setfuncs(L, mr_timeline_functions, 0);
+  luaL_setfuncs(L, mr_voting_functions, 0);
   return 1;
 }

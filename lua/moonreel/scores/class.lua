@@ -25,7 +25,7 @@ local Scores = {}
 ---@field position integer In the item set.
 ---@field rank integer From 1.
 
-rank.scores_metatable.__len = rank.summary
+rank.scores_metatable.__len = rank.summary -- its first result is the count
 rank.scores_metatable.__index = setmetatable(Scores, {
   __index = function(_, name)
     error(errors.describe_unknown("method of Scores", name, Scores), 2)
@@ -100,5 +100,24 @@ end
 function Scores:column()
   return rank.column(self)
 end
+
+---What each named source contributed to an item's score.
+---@param item string|integer An id, or a rank in these Scores.
+---@return moonreel.Explanation
+function Scores:explain(item)
+  if math.type(item) then
+    item = self:ids(item)[item] or errors.fail("explain: there is no item at rank %d", item)
+  end
+  return require("moonreel.scores.explain")(self, item)
+end
+
+---The best items as a ranked table in text, as `print` shows them.
+---@param count? integer Default 20.
+---@return string
+function Scores:table(count)
+  return require("moonreel.scores.table")(self, count or 20)
+end
+
+rank.scores_metatable.__tostring = Scores.table
 
 return Scores
