@@ -19,6 +19,11 @@ local mr = require("moonreel.util.tables").lazy({
 
   -- Scores and fusion
   scores = "moonreel.scores",
+  fusion = "moonreel.fusion",
+  fuse = "moonreel.fusion.fuse:fuse",
+  tune = "moonreel.fusion.tune",
+  range = "moonreel.fusion.space:range",
+  weights = "moonreel.fusion.space:weights",
 
   -- Evaluation
   eval = "moonreel.eval",

@@ -1,0 +1,187 @@
+-- mr.fuse: applies a fusion rule to Scores, to whole runs, or to strategies.
+local errors = require("moonreel.util.errors")
+local format = require("moonreel.util.format")
+local log = require("moonreel.util.log")
+local norms = require("moonreel.fusion.norms")
+local options = require("moonreel.util.options")
+local rules = require("moonreel.fusion.rules")
+local scores = require("moonreel.scores")
+local tables = require("moonreel.util.tables")
+local training = require("moonreel.fusion.training")
+
+local fuse = {}
+
+---@class moonreel.FusionOptions
+---@field method? string|function|moonreel.Trainable A rule, its name or its file (default "combsum").
+---@field norm? string|function Default "minmax", and "raw" for the rules that read only ranks.
+---@field params? table For the rule.
+
+---@class moonreel.FuseOptions: moonreel.FusionOptions
+---@field qrels? any Judgements, or their file, for a rule that is tuned or trained.
+---@field folds? integer Folds of judged topics (default 5).
+---@field measure? string What tuning maximises (default "map").
+---@field depth? integer Results kept for each topic of a run (default 1000).
+---@field name? string Of the fused run.
+
+local FUSION = {
+  method = { "string|function|table", default = "combsum" },
+  norm = { "string|function" },
+  params = { "table" },
+}
+local OF_RUNS = tables.merge(FUSION, {
+  qrels = { "string|table" },
+  folds = { "integer", min = 2 },
+  measure = { "string" },
+  depth = { "integer", min = 1, default = 1000 },
+  name = { "string" },
+})
+
+---Names the sources that have no name, normalises them and aligns them, once for all later use.
+---@param sources moonreel.Scores[]
+---@param names string[]
+---@param opts moonreel.FusionOptions
+---@return moonreel.Scores[]
+local function prepare(sources, names, opts)
+  local named = tables.map(sources, function(source, index)
+    if not scores.is(source) then errors.fail("fuse: source %d is not Scores", index) end
+    return source:name() and source or source:named(names[index] or "source " .. index)
+  end)
+  return scores.align(norms.normalise(named, opts.norm or rules.default_norm(opts.method)))
+end
+
+---The topics of any run, in the order in which they first appear.
+---@param runs table[]
+---@return string[]
+local function topics_of(runs)
+  local topics, seen = {}, {}
+  for _, run in ipairs(runs) do
+    for _, topic in ipairs(run.topics) do
+      if not seen[topic] then topics[#topics + 1] = topic end
+      seen[topic] = true
+    end
+  end
+  for _, run in ipairs(runs) do
+    local lacking = #topics - #run.topics
+    if lacking > 0 then
+      log.warn("%s has no results for %s of %d", run.name, format.count(lacking, "topic"), #topics)
+    end
+  end
+  return topics
+end
+
+---Parameters for each judged topic from the other folds, and for any topic from all judged ones.
+---@param rule moonreel.Trainable
+---@param topics string[]
+---@param sources_of fun(topic: string): moonreel.Scores[]
+---@param opts moonreel.FuseOptions
+---@return table<string, table> by_topic
+---@return table overall
+local function train(rule, topics, sources_of, opts)
+  local eval = require("moonreel.eval")
+  local qrels = eval.match_topics(eval.qrels(opts.qrels), topics)
+  local judged = tables.filter(topics, function(topic)
+    return qrels.judgements[topic]
+  end)
+  local cases = tables.map(judged, function(topic)
+    return { args = { sources_of(topic) }, judgements = qrels.judgements[topic] }
+  end)
+  local params, context =
+    opts.params or {}, { measure = opts.measure, depth = opts.depth, memo = {} }
+  local by_case, by_fold = training.cross_validate(rule, cases, params, context, opts.folds)
+  log.note("%d judged topics, cross-validated in %d folds", #judged, #by_fold)
+  local by_topic = {}
+  for index, topic in ipairs(judged) do
+    by_topic[topic] = by_case[index]
+  end
+  return by_topic, training.fit(rule, cases, params, context)
+end
+
+---@param given any[]
+---@param opts moonreel.FuseOptions
+---@return table run
+local function fuse_runs(given, opts)
+  local rule = rules.find(opts.method)
+  local trains = training.is_trainable(rule) and not (opts.params and opts.params.trained)
+  if trains ~= (opts.qrels ~= nil) then
+    errors.fail(
+      "fuse: this method %s",
+      trains and "needs qrels to train on" or "has no use for qrels"
+    )
+  end
+  local runs = tables.map(given, function(run)
+    return require("moonreel.eval").run(run)
+  end)
+  local topics, names, nothing = topics_of(runs), tables.pluck(runs, "name"), scores.from_table {}
+  local function sources_of(topic)
+    local sources = tables.map(runs, function(run)
+      return run.scores[topic] or nothing
+    end)
+    return prepare(sources, names, opts)
+  end
+  local by_topic, params = {}, opts.params or {}
+  if trains then
+    by_topic, params = train(rule, topics, sources_of, opts)
+  end
+  local name = opts.name or rules.run_name(opts.method)
+  local fused = { name = name, topics = topics, scores = {}, params = params }
+  for _, topic in ipairs(topics) do
+    local result = training.run(rule, { args = { sources_of(topic) } }, by_topic[topic] or params)
+    fused.scores[topic] = result:top(opts.depth)
+  end
+  return fused
+end
+
+---Fuses a list of Scores into Scores, or a list of runs or run files into a run. A rule that is
+---tuned or trained fuses each judged topic with what it learned on other topics; the run's
+---`params` are those learned on all of them, for new topics.
+---@param sources moonreel.Scores[]|any[]
+---@param opts? moonreel.FuseOptions
+---@return any
+function fuse.fuse(sources, opts)
+  if type(sources) ~= "table" or #sources == 0 then
+    errors.fail("fuse: expected a list of Scores, of runs or of run files")
+  end
+  if not scores.is(sources[1]) then
+    return fuse_runs(sources, options.check("fuse", opts, OF_RUNS))
+  end
+  opts = options.check("fuse", opts, FUSION)
+  local case = { args = { prepare(sources, {}, opts) } }
+  return training.run(rules.find(opts.method), case, opts.params or {})
+end
+
+---A strategy that fuses the results of other strategies. It is trained if its rule is.
+---@param strategies function[]
+---@param opts? moonreel.FusionOptions
+---@return function|moonreel.Trainable
+function fuse.strategy(strategies, opts)
+  opts = options.check("fusion.strategy", opts, FUSION)
+  if type(strategies) ~= "table" or #strategies == 0 then
+    errors.fail("fusion.strategy: expected a list of strategies")
+  end
+  local rule = rules.find(opts.method)
+  local function sources_of(collection, topic)
+    local sources = tables.map(strategies, function(strategy)
+      return strategy(collection, topic, {})
+    end)
+    return prepare(sources, {}, opts)
+  end
+  local function apply(collection, topic, params)
+    return rule(sources_of(collection, topic), tables.merge(opts.params, params))
+  end
+  if not training.is_trainable(rule) then return apply end
+
+  local trainable = training.trainable(apply, function(cases, params, context)
+    local known = training.memo(context, apply)
+    local of_rule = tables.map(cases, function(case)
+      known[case] = known[case]
+        or tables.merge(case, { args = { sources_of(table.unpack(case.args)) } })
+      return known[case]
+    end)
+    known[params] = known[params] or tables.merge(opts.params, params)
+    return training.fit(rule, of_rule, known[params], context)
+  end)
+  trainable.folds = rule.folds
+  return trainable
+end
+
+return fuse

@@ -1,0 +1,40 @@
+-- Checks the parameters of the built-in fusion rules.
+local errors = require("moonreel.util.errors")
+local options = require("moonreel.util.options")
+local tables = require("moonreel.util.tables")
+
+local parameters = {}
+
+local EMPTY = {}
+
+---Wraps a rule so that it gets its defaults, and a misspelt parameter is an error.
+---@param name string
+---@param accepted table<string, moonreel.OptionRule>
+---@param rule moonreel.Rule
+---@return moonreel.Rule
+function parameters.checked(name, accepted, rule)
+  accepted = tables.merge(accepted, { trained = { "boolean" } })
+  return function(sources, params)
+    if type(sources) ~= "table" or #sources == 0 then
+      errors.fail("%s: expected a list of Scores", name)
+    end
+    return rule(sources, options.check(name, params or EMPTY, accepted))
+  end
+end
+
+---A weight for each source: the given ones, or 1.
+---@param sources moonreel.Scores[]
+---@param weights? number[]
+---@return number[]
+function parameters.weights(sources, weights)
+  if weights and #weights ~= #sources then
+    errors.fail("%d weights were given for %d sources", #weights, #sources)
+  end
+  return tables.map(sources, function(_, index)
+    local weight = not weights and 1 or weights[index]
+    if math.type(weight) and math.abs(weight) < math.huge then return weight end
+    return errors.fail("weight %d must be a finite number, got %s", index, tostring(weight))
+  end)
+end
+
+return parameters
