@@ -35,4 +35,23 @@ static inline void mr_gradient_loop(const float *above, const float *row, const 
            angle + last);
 }
 
+static inline void mr_outer_product(float dx, float dy, float *xx, float *xy, float *yy) {
+  *xx = dx * dx;
+  *xy = dx * dy;
+  *yy = dy * dy;
+}
+
+static inline void mr_gradient_products_loop(const float *above, const float *row,
+                                             const float *below, size_t width, float unit,
+                                             float *restrict xx, float *restrict xy,
+                                             float *restrict yy) {
+  size_t last = width - 1, inward = width > 1;
+  mr_outer_product(unit * (row[inward] - row[0]), unit * (below[0] - above[0]), xx, xy, yy);
+  for (size_t x = 1; x < last; x++)
+    mr_outer_product(unit * (row[x + 1] - row[x - 1]), unit * (below[x] - above[x]), xx + x, xy + x,
+                     yy + x);
+  mr_outer_product(unit * (row[last] - row[last - inward]), unit * (below[last] - above[last]),
+                   xx + last, xy + last, yy + last);
+}
+
 #endif

@@ -46,4 +46,10 @@ void mr_subsample(mr_plane from, mr_plane to);
  * Angles grow from the x axis towards the y axis, which points down. */
 void mr_gradient_row(mr_plane plane, size_t y, float *magnitude, float *angle);
 
+/* Where a parabola through three evenly spaced samples peaks, relative to the middle one. */
+static inline float mr_peak_offset(float before, float peak, float after) {
+  float bend = (peak - before) + (peak - after);
+  return bend > 0 ? 0.5F * (after - before) / bend : 0;
+}
+
 #endif

@@ -3,13 +3,10 @@
 #define MR_DESCRIBE_DENSE_H
 
 #include "base/matrix.h"
-#include "describe/family.h"
+#include "describe/local/family.h"
+#include "describe/local/point.h"
 
 enum { MR_MOST_SCALES = 8, MR_LARGEST_CELL = 64 };
-
-/* A point is x and y as fractions of the width and height, a scale in pixels (a third of a
- * cell, as in Lowe's SIFT) and an angle in radians. */
-enum { MR_POINT_COLUMNS = 4, MR_CELL_PER_SCALE = 3 };
 
 typedef struct {
   size_t step;
@@ -19,10 +16,10 @@ typedef struct {
 
 size_t mr_dense_count(const mr_dense_grid *grid, size_t width, size_t height);
 
-/* Fills mr_dense_count rows of both matrices: scale after scale, row after row. A patch whose mean
+/* Fills mr_dense_count descriptors and points: scale after scale, row after row. A patch whose mean
  * gradient is not above `contrast` grey levels a pixel is flat. */
 mr_status mr_describe_dense(mr_channels *channels, const mr_local_descriptor *descriptor,
                             const mr_dense_grid *grid, float contrast, mr_matrix descriptors,
-                            mr_matrix points);
+                            mr_point *points);
 
 #endif

@@ -1,4 +1,4 @@
-#include "describe/channels.h"
+#include "describe/local/channels.h"
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "describe/family.h"
+#include "describe/local/family.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
-#include "describe/dense.h"
+#include "describe/local/dense.h"
 
 #include <math.h>
 
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "describe/cells.h"
 #include "describe/kernels.h"
+#include "describe/local/cells.h"
 
 enum { CELL_COUNT = MR_CELLS_ACROSS * MR_CELLS_ACROSS };
 
@@ -15,6 +15,7 @@ typedef struct {
   mr_cells cells[MR_MOST_CHANNELS];
   mr_plane masses[MR_MOST_CHANNELS]; /* of each SIFT cell */
   size_t across, down;               /* cells from one of a descriptor's to the next */
+  size_t hop, row_length;            /* cells from one descriptor to the next, and in a row */
   float flat;
 } layer;
 
@@ -55,6 +56,8 @@ static mr_status take_roots(mr_plane sums, mr_plane *masses) {
 static mr_status fill_layer(layer *out, mr_channels *channels, const mr_dense_grid *grid,
                             size_t size) {
   size_t spacing = common_divisor(size, grid->step);
+  out->across = size / spacing;
+  out->hop = grid->step / spacing;
   for (size_t c = 0; c < out->descriptor->channel_count; c++) {
     mr_plane plane;
     MR_TRY(mr_check_interrupt());
@@ -65,8 +68,8 @@ static mr_status fill_layer(layer *out, mr_channels *channels, const mr_dense_gr
       MR_TRY(mr_sift_cells(plane, grid->smoothing * (float)size, size, spacing, &out->cells[c]));
       MR_TRY(take_roots(out->cells[c].sums, &out->masses[c]));
     }
-    out->across = size / spacing;
-    out->down = out->across * (out->cells[c].sums.width / out->cells[c].lanes);
+    out->row_length = out->cells[c].sums.width / out->cells[c].lanes;
+    out->down = out->across * out->row_length;
   }
   return MR_OK;
 }
@@ -109,25 +112,24 @@ static float centre_of(size_t first_pixel, size_t size, size_t pixels) {
 
 mr_status mr_describe_dense(mr_channels *channels, const mr_local_descriptor *descriptor,
                             const mr_dense_grid *grid, float contrast, mr_matrix descriptors,
-                            mr_matrix points) {
+                            mr_point *points) {
   size_t width = channels->image.width, height = channels->image.height;
   uint8_t *out = descriptors.data;
-  float *point = points.data;
+
   for (size_t s = 0; s < grid->scale_count; s++) {
     size_t size = grid->cells[s];
     __attribute__((cleanup(free_layer)))
     layer cells = {.descriptor = descriptor, .flat = contrast * (float)(CELL_COUNT * size * size)};
     MR_TRY(fill_layer(&cells, channels, grid, size));
-    size_t hop = grid->step / cells.cells[0].spacing, row_length = cells.down / cells.across;
+
     size_t columns = points_along(width, size, grid->step);
     for (size_t y = 0; y < points_along(height, size, grid->step); y++) {
       float down = centre_of(y * grid->step, size, height);
-      for (size_t x = 0; x < columns; x++, out += descriptors.cols, point += MR_POINT_COLUMNS) {
-        (descriptor->surf ? write_surf : write_sift)(&cells, (y * row_length + x) * hop, out);
-        point[0] = centre_of(x * grid->step, size, width);
-        point[1] = down;
-        point[2] = (float)size / MR_CELL_PER_SCALE;
-        point[3] = 0;
+      for (size_t x = 0; x < columns; x++, out += descriptors.cols) {
+        (descriptor->surf ? write_surf : write_sift)(&cells, (y * cells.row_length + x) * cells.hop,
+                                                     out);
+        *points++ = (mr_point){centre_of(x * grid->step, size, width), down,
+                               (float)size / MR_CELL_PER_SCALE, 0};
       }
     }
   }

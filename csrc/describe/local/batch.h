@@ -1,13 +1,21 @@
 /* Local descriptors of a batch of images. Each image is converted once for all requests. */
-#ifndef MR_DESCRIBE_LOCAL_H
-#define MR_DESCRIBE_LOCAL_H
+#ifndef MR_DESCRIBE_BATCH_H
+#define MR_DESCRIBE_BATCH_H
 
-#include "describe/dense.h"
+#include "describe/local/dense.h"
+#include "describe/local/harris.h"
+
+typedef enum { MR_DENSE, MR_HARRIS_LAPLACE, MR_GIVEN_POINTS } mr_sampler;
 
 typedef struct {
-  const mr_local_descriptor *descriptor;
+  const mr_local_descriptor *descriptor; /* NULL asks Harris-Laplace for its points alone */
   float contrast;
-  mr_dense_grid grid;
+  mr_sampler sampler;
+  union {
+    mr_dense_grid grid;
+    mr_harris_options harris;
+    mr_matrix points;
+  };
 } mr_local_request;
 
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "describe/channels.h"
+#include "describe/local/channels.h"
 
 enum { MR_MOST_CHANNELS = 3, MR_SURF_SIZE = 64 };
 

@@ -1,4 +1,4 @@
-#include "describe/cells.h"
+#include "describe/local/cells.h"
 
 #include <math.h>
 #include <string.h>
