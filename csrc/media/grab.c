@@ -44,13 +44,6 @@ static mr_status read_by_seeking(mr_input *input, double seconds, mr_view *view)
   return MR_OK;
 }
 
-static mr_status reopen(mr_input *input) {
-  mr_source source = input->source;
-  mr_close_input(input);
-  MR_TRY(mr_open_input(source, input));
-  return input->video ? MR_OK : mr_fail(MR_EDATA, "%s: changed while being read", source.path);
-}
-
 static mr_status find_frame(mr_input *input, mr_moment moment, mr_view *view) {
   double duration = mr_declared_duration(input);
   if (input->kind == MR_KIND_IMAGE || moment.value == 0)
@@ -58,12 +51,12 @@ static mr_status find_frame(mr_input *input, mr_moment moment, mr_view *view) {
   if (duration == 0 && !moment.in_seconds) {
     MR_TRY(read_from_start(input, INFINITY, view, &duration));
     mr_free_view(view);
-    MR_TRY(reopen(input));
+    MR_TRY(mr_reopen_input(input));
   }
   double seconds = (moment.in_seconds ? moment.value : moment.value * duration) + ROUNDING;
   MR_TRY(read_by_seeking(input, seconds, view));
   if (view->frame) return MR_OK;
-  MR_TRY(reopen(input));
+  MR_TRY(mr_reopen_input(input));
   return read_from_start(input, seconds, view, &duration);
 }
 

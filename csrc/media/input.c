@@ -199,6 +199,13 @@ mr_status mr_open_input(mr_source source, mr_input *input) {
   return input->kind == MR_KIND_OTHER ? not_media(input) : MR_OK;
 }
 
+mr_status mr_reopen_input(mr_input *input) {
+  mr_source source = input->source;
+  mr_close_input(input);
+  MR_TRY(mr_open_input(source, input));
+  return input->video ? MR_OK : mr_fail(MR_EDATA, "%s: changed while being read", source.path);
+}
+
 void mr_close_input(mr_input *input) {
   avformat_close_input(&input->format);
   if (input->io) av_freep(&input->io->buffer);

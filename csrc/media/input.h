@@ -38,6 +38,9 @@ mr_status mr_examine_input(mr_source source, mr_input *input);
 /* The same, but anything other than media is a failure. */
 mr_status mr_open_input(mr_source source, mr_input *input);
 
+/* Goes back to the start of an input that has a video stream. */
+mr_status mr_reopen_input(mr_input *input);
+
 void mr_close_input(mr_input *input);
 #define MR_SCOPED_INPUT __attribute__((cleanup(mr_close_input))) mr_input
 

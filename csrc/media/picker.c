@@ -8,6 +8,11 @@ static bool sieve_wants(const mr_sieve *sieve) {
   return sieve->offered % ((size_t)1 << sieve->level) == 0;
 }
 
+static mr_status share(const mr_candidate *frame, mr_candidate *copy) {
+  *copy = *frame;
+  return mr_share_view(&frame->view, &copy->view);
+}
+
 static mr_status sieve_offer(mr_sieve *sieve, const mr_candidate *frame) {
   bool wanted = sieve_wants(sieve);
   sieve->offered++;
@@ -20,11 +25,7 @@ static mr_status sieve_offer(mr_sieve *sieve, const mr_candidate *frame) {
     sieve->count /= 2;
     sieve->level++;
   }
-  mr_candidate copy = *frame;
-  copy.view.frame = av_frame_clone(frame->view.frame);
-  if (!copy.view.frame) return mr_out_of_memory();
-  sieve->kept[sieve->count++] = copy;
-  return MR_OK;
+  return share(frame, &sieve->kept[sieve->count++]);
 }
 
 static void clear_sieve(mr_sieve *sieve) {
@@ -39,6 +40,10 @@ bool mr_picker_wants(const mr_picker *picker, bool intra) {
 mr_status mr_picker_offer(mr_picker *picker, const mr_candidate *frame) {
   if (frame->intra && picker->extras) MR_TRY(sieve_offer(&picker->intra, frame));
   return sieve_offer(&picker->any, frame);
+}
+
+mr_status mr_picker_set_key(mr_picker *picker, const mr_candidate *frame) {
+  return share(frame, &picker->key);
 }
 
 /* The kept frame nearest to `target`, and nearer than `reach`, that is not yet chosen. */
@@ -59,6 +64,7 @@ static const mr_candidate *nearest(const mr_sieve *sieve, double target, double 
 size_t mr_pick(const mr_picker *picker, const mr_candidate *out[1 + MR_MAX_EXTRA_FRAMES]) {
   double part = (double)picker->any.offered / PARTS, first = (double)picker->any.kept[0].number;
   size_t count = 0;
+  if (picker->key.view.frame) out[count++] = &picker->key;
   for (; count <= picker->extras; count++) {
     double target = first + (PART_ORDER[count] + 0.5) * part - 0.5;
     out[count] = count ? nearest(&picker->intra, target, part, out, count) : NULL;
@@ -69,6 +75,7 @@ size_t mr_pick(const mr_picker *picker, const mr_candidate *out[1 + MR_MAX_EXTRA
 }
 
 void mr_clear_picker(mr_picker *picker) {
+  mr_free_view(&picker->key.view);
   clear_sieve(&picker->any);
   clear_sieve(&picker->intra);
 }

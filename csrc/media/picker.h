@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
   size_t extras;
   mr_sieve any, intra;
+  mr_candidate key; /* the caller's choice, if it has a view */
 } mr_picker;
 
 /* Whether the next frame would be kept. If not, it may be offered without its view. */
@@ -33,7 +34,10 @@ bool mr_picker_wants(const mr_picker *picker, bool intra);
 /* Offers the shot's next frame; the picker shares the view if it keeps it. */
 mr_status mr_picker_offer(mr_picker *picker, const mr_candidate *frame);
 
-/* The key frame, within 1/48 of the shot's length of its middle, then up to `extras` others.
+/* Makes this frame of the shot its key frame. */
+mr_status mr_picker_set_key(mr_picker *picker, const mr_candidate *frame);
+
+/* The key frame, by default within 1/48 of the shot's length of its middle, then up to `extras` others.
  * Returns how many. They last until the picker is cleared. */
 size_t mr_pick(const mr_picker *picker, const mr_candidate *out[1 + MR_MAX_EXTRA_FRAMES]);
 

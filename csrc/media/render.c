@@ -95,7 +95,7 @@ static mr_status halve_to_cover(mr_renderer *renderer, mr_view *view, mr_extent 
     const AVFrame *large = view->frame;
     int depth = mr_planar_depth(large);
     mr_extent extent = {(size_t)large->width, (size_t)large->height};
-    if (depth < 8 || extent.width / 2 < wanted.width) break;
+    if (extent.width / 2 < wanted.width) break;
     extent.width = mr_ceil_div(extent.width, 2);
     if (extent.height / 2 >= wanted.height) extent.height = mr_ceil_div(extent.height, 2);
     AVFrame *small = new_frame(renderer, pool, large, eight_bit_format(large), extent);
@@ -106,11 +106,9 @@ static mr_status halve_to_cover(mr_renderer *renderer, mr_view *view, mr_extent 
   return MR_OK;
 }
 
-mr_status mr_reduce(mr_renderer *renderer, mr_view *view, size_t size) {
-  mr_extent wanted = mr_fit(view->shown, size);
-  MR_TRY(halve_to_cover(renderer, view, wanted));
-  if (mr_planar_depth(view->frame) == 8) return MR_OK;
-  AVFrame *planar = new_frame(renderer, PLANAR_POOL, view->frame, AV_PIX_FMT_YUV444P, wanted);
+static mr_status make_planar(mr_renderer *renderer, mr_view *view) {
+  mr_extent extent = {(size_t)view->frame->width, (size_t)view->frame->height};
+  AVFrame *planar = new_frame(renderer, PLANAR_POOL, view->frame, AV_PIX_FMT_YUV444P, extent);
   if (!planar) return mr_out_of_memory();
   uint64_t flags = av_pix_fmt_desc_get(view->frame->format)->flags;
   if (flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL)) {
@@ -120,6 +118,12 @@ mr_status mr_reduce(mr_renderer *renderer, mr_view *view, size_t size) {
   mr_status status = convert(&renderer->to_planar, renderer->path, view->frame, planar);
   replace_frame(view, planar);
   return status;
+}
+
+mr_status mr_reduce(mr_renderer *renderer, mr_view *view, size_t size) {
+  if (mr_planar_depth(view->frame) < 8) MR_TRY(make_planar(renderer, view));
+  MR_TRY(halve_to_cover(renderer, view, mr_fit(view->shown, size)));
+  return mr_planar_depth(view->frame) == 8 ? MR_OK : make_planar(renderer, view);
 }
 
 static void copy_over_white(const uint8_t *rgba, size_t width, uint8_t *rgb) {

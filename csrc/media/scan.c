@@ -5,7 +5,6 @@
 #include "media/grab.h"
 #include "media/jpeg.h"
 #include "media/render.h"
-#include "media/resize.h"
 #include "media/waveform.h"
 
 enum {
@@ -15,20 +14,15 @@ enum {
   WAITING_FRAMES = MR_BOUNDARY_DELAY + 1,
 };
 
+/* A time that was rounded to a millisecond still stands for its frame. */
+static const double ROUNDING = 0.51e-3;
+
 void mr_clear_event(mr_event *event) {
-  for (size_t i = 0; i < event->image_count; i++) free(event->images[i].rgb);
+  for (size_t size = 0; size < MR_MAX_SIZES; size++)
+    for (size_t i = 0; i <= MR_MAX_EXTRA_FRAMES; i++) free(event->images[size][i].rgb);
   free(event->thumbnail.data);
-  free(event->large.data);
   free(event->info.tracks);
   *event = (mr_event){0};
-}
-
-static mr_status add_jpeg(mr_image image, size_t size, mr_bytes *out) {
-  return size ? mr_encode_jpeg(image, size, JPEG_QUALITY, out) : MR_OK;
-}
-
-static size_t largest_size(mr_scan_options options) {
-  return mr_max(options.size, mr_max(options.thumbnail, options.large_size));
 }
 
 typedef struct {
@@ -36,7 +30,8 @@ typedef struct {
   mr_scan_options options;
   mr_shot_sink sink;
   mr_decoder decoder;
-  mr_renderer renderer;
+  size_t kept_size;
+  mr_renderer reducer, thumbnailer, renderers[MR_MAX_SIZES];
   mr_picker picker;
   mr_boundaries *boundaries; /* NULL if the shots are known */
   /* A frame waits here, at its number modulo the length, until its shot is certain. */
@@ -47,17 +42,19 @@ typedef struct {
 static void close_scan(video_scan *scan) {
   for (size_t i = 0; i < WAITING_FRAMES; i++) mr_free_view(&scan->waiting[i].view);
   mr_clear_picker(&scan->picker);
-  mr_close_renderer(&scan->renderer);
+  mr_close_renderer(&scan->reducer);
+  mr_close_renderer(&scan->thumbnailer);
+  for (size_t i = 0; i < MR_MAX_SIZES; i++) mr_close_renderer(&scan->renderers[i]);
   mr_close_decoder(&scan->decoder);
   free(scan->boundaries);
 }
 
-static mr_status add_frame_jpeg(video_scan *scan, const mr_event *shot, const mr_view *key,
-                                size_t size, mr_bytes *out) {
-  if (size <= scan->options.size) return add_jpeg(shot->images[0], size, out);
-  MR_SCOPED_IMAGE image = {0};
-  MR_TRY(mr_render(&scan->renderer, key, size, &image));
-  return add_jpeg(image, size, out);
+/* Halving goes on from the kept frame, so one size's pixels do not depend on the other sizes. */
+static mr_status render(mr_renderer *renderer, const mr_view *kept, size_t size, mr_image *out) {
+  MR_SCOPED_VIEW view = {0};
+  MR_TRY(mr_share_view(kept, &view));
+  MR_TRY(mr_reduce(renderer, &view, size));
+  return mr_render(renderer, &view, size, out);
 }
 
 static mr_status end_shot(video_scan *scan, double stop) {
@@ -65,17 +62,25 @@ static mr_status end_shot(video_scan *scan, double stop) {
   if (frames->offered == 0) return MR_OK;
   const mr_candidate *picked[1 + MR_MAX_EXTRA_FRAMES], *first = &frames->kept[0];
   size_t count = mr_pick(&scan->picker, picked);
-  mr_scan_options options = scan->options;
-  MR_SCOPED_EVENT shot = {.range = {first->number, first->number + frames->offered - 1},
+  const mr_scan_options *options = &scan->options;
+  MR_SCOPED_EVENT shot = {.first_frame = first->number,
+                          .last_frame = first->number + frames->offered - 1,
+                          .key_frame = picked[0]->number,
                           .start = first->time,
                           .stop = stop,
-                          .key_time = picked[0]->time};
-  for (size_t i = 0; i < count && options.size; i++) {
-    MR_TRY(mr_render(&scan->renderer, &picked[i]->view, options.size, &shot.images[i]));
-    shot.times[shot.image_count++] = picked[i]->time;
+                          .key_time = picked[0]->time,
+                          .image_count = count};
+  for (size_t i = 0; i < count; i++) {
+    shot.times[i] = picked[i]->time;
+    for (size_t size = 0; size < options->size_count; size++)
+      MR_TRY(render(&scan->renderers[size], &picked[i]->view, options->sizes[size],
+                    &shot.images[size][i]));
   }
-  MR_TRY(add_frame_jpeg(scan, &shot, &picked[0]->view, options.thumbnail, &shot.thumbnail));
-  MR_TRY(add_frame_jpeg(scan, &shot, &picked[0]->view, options.large_size, &shot.large));
+  if (options->thumbnail) {
+    MR_SCOPED_IMAGE image = {0};
+    MR_TRY(render(&scan->thumbnailer, &picked[0]->view, options->thumbnail, &image));
+    MR_TRY(mr_encode_jpeg(image, options->thumbnail, JPEG_QUALITY, &shot.thumbnail));
+  }
   mr_clear_picker(&scan->picker);
   return scan->sink.emit(scan->sink.context, &shot);
 }
@@ -88,7 +93,25 @@ static mr_candidate latest_frame(const mr_decoder *decoder) {
 
 static mr_status keep_pixels(video_scan *scan, mr_view *view) {
   MR_TRY(mr_make_view(scan->decoder.input, scan->decoder.frame, view));
-  return mr_reduce(&scan->renderer, view, mr_max(largest_size(scan->options), SMALLEST_KEPT_SIZE));
+  return mr_reduce(&scan->reducer, view, scan->kept_size);
+}
+
+static bool has_reached(const mr_candidate *frame, mr_position position) {
+  return (position.in_seconds ? frame->time + ROUNDING : (double)frame->number) >= position.value;
+}
+
+/* NULL if no more shots were given. */
+static const mr_given_shot *given_shot(const video_scan *scan) {
+  return scan->next_given < scan->job.shot_count ? &scan->job.shots[scan->next_given] : NULL;
+}
+
+static mr_status end_given_shot(video_scan *scan, double stop) {
+  bool lacks_key = given_shot(scan)->key.value >= 0 && !scan->picker.key.view.frame;
+  scan->next_given++;
+  if (scan->picker.any.offered && !lacks_key) return end_shot(scan, stop);
+  return mr_fail(MR_EDATA, "%s: shot %zu %s; check that the list of shots is for this video",
+                 scan->job.path, scan->next_given,
+                 scan->picker.any.offered ? "ends before its key frame" : "holds no frame");
 }
 
 /* For a whole file, or given shots. */
@@ -96,16 +119,15 @@ static mr_status take_known_frame(video_scan *scan) {
   mr_candidate *frame = &scan->waiting[0];
   mr_free_view(&frame->view);
   *frame = latest_frame(&scan->decoder);
-  if (scan->job.shots) {
-    const mr_frame_range *shots = scan->job.shots;
-    if (scan->next_given < scan->job.shot_count && frame->number > shots[scan->next_given].last) {
-      MR_TRY(end_shot(scan, frame->time));
-      scan->next_given++;
-    }
-    if (scan->next_given == scan->job.shot_count || frame->number < shots[scan->next_given].first)
-      return MR_OK;
-  }
-  if (mr_picker_wants(&scan->picker, frame->intra)) MR_TRY(keep_pixels(scan, &frame->view));
+  while (given_shot(scan) && has_reached(frame, given_shot(scan)->stop))
+    MR_TRY(end_given_shot(scan, frame->time));
+  const mr_given_shot *shot = given_shot(scan);
+  if (scan->job.shots && !(shot && has_reached(frame, shot->start))) return MR_OK;
+  bool is_key =
+      shot && shot->key.value >= 0 && !scan->picker.key.view.frame && has_reached(frame, shot->key);
+  if (is_key || mr_picker_wants(&scan->picker, frame->intra))
+    MR_TRY(keep_pixels(scan, &frame->view));
+  if (is_key) MR_TRY(mr_picker_set_key(&scan->picker, frame));
   return mr_picker_offer(&scan->picker, frame);
 }
 
@@ -127,11 +149,14 @@ static mr_status take_unknown_frame(video_scan *scan) {
 }
 
 static mr_status finish_video(video_scan *scan) {
-  size_t frames = scan->decoder.frames, given = scan->job.shot_count;
+  size_t frames = scan->decoder.frames;
   if (frames == 0) return mr_nothing_decoded(&scan->decoder);
-  if (given && scan->job.shots[given - 1].last >= frames)
-    return mr_fail(MR_EDATA, "%s: a shot ends at frame %zu, but the video has only %zu frames",
-                   scan->job.path, scan->job.shots[given - 1].last, frames);
+  for (const mr_given_shot *shot; (shot = given_shot(scan));) {
+    if (!shot->stop.in_seconds && shot->stop.value > (double)frames)
+      return mr_fail(MR_EDATA, "%s: a shot ends at frame %.0f, but the video has only %zu frames",
+                     scan->job.path, shot->stop.value - 1, frames);
+    MR_TRY(end_given_shot(scan, scan->decoder.stop));
+  }
   if (scan->boundaries) {
     mr_finish_boundaries(scan->boundaries);
     for (size_t number = frames - mr_min(frames, MR_BOUNDARY_DELAY); number < frames; number++)
@@ -141,7 +166,13 @@ static mr_status finish_video(video_scan *scan) {
 }
 
 static mr_status scan_video(video_scan *scan, mr_event *end) {
-  if (!scan->job.shots && !scan->options.whole) MR_TRY(mr_new_boundaries(&scan->boundaries));
+  scan->reducer.path = scan->thumbnailer.path = scan->job.path;
+  scan->kept_size = mr_max(scan->options.thumbnail, SMALLEST_KEPT_SIZE);
+  for (size_t i = 0; i < scan->options.size_count; i++) {
+    scan->renderers[i].path = scan->job.path;
+    scan->kept_size = mr_max(scan->kept_size, scan->options.sizes[i]);
+  }
+  if (!scan->job.shots && !scan->job.whole) MR_TRY(mr_new_boundaries(&scan->boundaries));
   for (bool found;;) {
     MR_TRY(mr_decode(&scan->decoder, &found));
     if (!found) break;
@@ -154,19 +185,24 @@ static mr_status scan_video(video_scan *scan, mr_event *end) {
   return MR_OK;
 }
 
-static mr_status add_jpegs(mr_image image, mr_scan_options options, mr_event *shot) {
-  MR_TRY(add_jpeg(image, options.thumbnail, &shot->thumbnail));
-  return add_jpeg(image, options.large_size, &shot->large);
+static mr_status add_thumbnail(mr_image image, size_t size, mr_event *shot) {
+  return size ? mr_encode_jpeg(image, size, JPEG_QUALITY, &shot->thumbnail) : MR_OK;
 }
 
+/* An image is decoded even if nothing is wanted of it, so that damage is reported. */
 static mr_status scan_image(mr_input *input, mr_scan_options options, mr_event *shot) {
-  MR_SCOPED_IMAGE image = {0};
-  MR_TRY(mr_grab(input, (mr_moment){0}, mr_max(largest_size(options), 1), &image));
-  if (options.size) {
-    MR_TRY(mr_shrink(image, options.size, &shot->images[0]));
-    shot->image_count = 1;
+  shot->image_count = 1;
+  for (size_t size = 0; size < options.size_count; size++) {
+    if (size && !input->jpeg.data) MR_TRY(mr_reopen_input(input));
+    MR_TRY(mr_grab(input, (mr_moment){0}, options.sizes[size], &shot->images[size][0]));
   }
-  return add_jpegs(image, options, shot);
+  for (size_t size = 0; size < options.size_count; size++)
+    if (options.sizes[size] >= options.thumbnail)
+      return add_thumbnail(shot->images[size][0], options.thumbnail, shot);
+  if (options.size_count && !input->jpeg.data) MR_TRY(mr_reopen_input(input));
+  MR_SCOPED_IMAGE image = {0};
+  MR_TRY(mr_grab(input, (mr_moment){0}, mr_max(options.thumbnail, 1), &image));
+  return add_thumbnail(image, options.thumbnail, shot);
 }
 
 static mr_status scan_sound(mr_input *input, mr_scan_options options, mr_event *shot,
@@ -174,12 +210,12 @@ static mr_status scan_sound(mr_input *input, mr_scan_options options, mr_event *
   MR_SCOPED_SOUND sound = {0};
   MR_TRY(mr_open_sound(input, WAVEFORM_RATE, &sound));
   MR_SCOPED_IMAGE image = {0};
-  size_t samples, width = mr_max(mr_max(options.thumbnail, options.large_size), 1);
+  size_t samples, width = mr_max(options.thumbnail, 1);
   MR_TRY(mr_draw_waveform(&sound, width, &image, &samples));
   end->info.duration = shot->stop = (double)samples / WAVEFORM_RATE;
   shot->key_time = shot->stop / 2;
   mr_describe_damage(&sound.decoder, end->message);
-  return add_jpegs(image, options, shot);
+  return add_thumbnail(image, options.thumbnail, shot);
 }
 
 mr_status mr_scan(mr_input *input, mr_scan_job job, mr_scan_options options, size_t threads,
@@ -189,7 +225,6 @@ mr_status mr_scan(mr_input *input, mr_scan_job job, mr_scan_options options, siz
     __attribute__((cleanup(close_scan))) video_scan scan = {.job = job,
                                                             .options = options,
                                                             .sink = sink,
-                                                            .renderer.path = job.path,
                                                             .picker.extras = options.extra_frames};
     MR_TRY(mr_open_decoder(input, input->video, threads, &scan.decoder));
     return scan_video(&scan, end);

@@ -5,22 +5,30 @@
 #include "media/picker.h"
 #include "media/probe.h"
 
-typedef struct {
-  size_t size;       /* of frames; 0 for none */
-  size_t thumbnail;  /* 0 for none */
-  size_t large_size; /* of a second JPEG of the key frame; 0 for none */
-  size_t extra_frames;
-  bool whole;
-} mr_scan_options;
+enum { MR_MAX_SIZES = 8 };
 
 typedef struct {
-  size_t first, last;
-} mr_frame_range;
+  size_t sizes[MR_MAX_SIZES], size_count; /* each picked frame is given at every size */
+  size_t thumbnail;                       /* 0 for none */
+  size_t extra_frames;
+} mr_scan_options;
+
+/* A frame's number, or a time that stands for the first frame from then on. */
+typedef struct {
+  double value;
+  bool in_seconds;
+} mr_position;
+
+typedef struct {
+  mr_position start, stop; /* the stop is not part of the shot */
+  mr_position key;         /* negative for the middle */
+} mr_given_shot;
 
 typedef struct {
   const char *path;
-  const mr_frame_range *shots; /* ascending and apart; NULL to detect them */
+  const mr_given_shot *shots; /* ascending and apart; NULL to detect them */
   size_t shot_count;
+  bool whole; /* without `shots`, makes the file one shot */
 } mr_scan_job;
 
 typedef enum { MR_EVENT_SHOT, MR_EVENT_END, MR_EVENT_ERROR } mr_event_type;
@@ -28,12 +36,12 @@ typedef enum { MR_EVENT_SHOT, MR_EVENT_END, MR_EVENT_ERROR } mr_event_type;
 typedef struct mr_event {
   mr_event_type type;
   size_t job;
-  /* A shot. The first image is its key frame. */
-  mr_frame_range range;
+  /* A shot. At each size, the first image is its key frame. */
+  size_t first_frame, last_frame, key_frame;
   double start, stop, key_time, times[1 + MR_MAX_EXTRA_FRAMES];
-  mr_image images[1 + MR_MAX_EXTRA_FRAMES];
+  mr_image images[MR_MAX_SIZES][1 + MR_MAX_EXTRA_FRAMES];
   size_t image_count;
-  mr_bytes thumbnail, large;
+  mr_bytes thumbnail;
   /* The end. */
   mr_media_info info;
   size_t frames;

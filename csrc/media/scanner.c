@@ -49,9 +49,10 @@ static queue *queue_of(mr_scanner *scanner, size_t job) {
 }
 
 static size_t bytes_of(const mr_event *shot) {
-  size_t bytes = sizeof *shot + shot->thumbnail.size + shot->large.size;
-  for (size_t i = 0; i < shot->image_count; i++)
-    bytes += shot->images[i].width * shot->images[i].height * 3;
+  size_t bytes = sizeof *shot + shot->thumbnail.size;
+  for (size_t size = 0; size < MR_MAX_SIZES; size++)
+    for (size_t i = 0; i < shot->image_count; i++)
+      bytes += shot->images[size][i].width * shot->images[size][i].height * 3;
   return bytes;
 }
 

@@ -89,6 +89,12 @@ mr_status mr_make_view(const mr_input *input, const AVFrame *frame, mr_view *vie
   return MR_OK;
 }
 
+mr_status mr_share_view(const mr_view *view, mr_view *copy) {
+  *copy = *view;
+  copy->frame = av_frame_clone(view->frame);
+  return copy->frame ? MR_OK : mr_out_of_memory();
+}
+
 void mr_free_view(mr_view *view) { av_frame_free(&view->frame); }
 
 int mr_planar_depth(const AVFrame *frame) {

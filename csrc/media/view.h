@@ -19,6 +19,8 @@ mr_extent mr_stream_extent(const mr_input *input);
 /* Shares the pixels of a frame of the input's video stream; of an interlaced one, one field's. */
 mr_status mr_make_view(const mr_input *input, const AVFrame *frame, mr_view *view);
 
+mr_status mr_share_view(const mr_view *view, mr_view *copy);
+
 void mr_free_view(mr_view *view);
 #define MR_SCOPED_VIEW __attribute__((cleanup(mr_free_view))) mr_view
 

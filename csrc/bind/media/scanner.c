@@ -8,6 +8,7 @@ enum { LARGEST_SIZE = 4096 };
 
 typedef struct {
   mr_scanner *scanner;
+  mr_scan_options options;
   mr_event event;
 } handle;
 
@@ -16,34 +17,38 @@ static void anchor(lua_State *L, int anchors) {
   lua_rawseti(L, anchors, (lua_Integer)lua_rawlen(L, anchors) + 1);
 }
 
-/* Reads the i32 matrix of first and last frames on top of the stack, which it replaces. */
+/* Reads the matrix on top of the stack, which it replaces. A row is a shot's start, stop and key,
+ * each a value followed by 1 if that is in seconds. */
 static void read_shots(lua_State *L, mr_scan_job *job) {
-  mr_matrix given = mr_check_matrix_of(L, lua_gettop(L), MR_I32);
-  if (given.cols != 2) mr_raise(L, "%s: a shot is a first and a last frame", job->path);
-  mr_frame_range *shots = mr_push_scratch(L, given.rows, sizeof *shots);
+  mr_matrix given = mr_check_matrix_of(L, lua_gettop(L), MR_F64);
+  if (given.cols != 6) mr_raise(L, "%s: a shot is a row of 6 numbers", job->path);
+  mr_given_shot *shots = mr_push_scratch(L, given.rows, sizeof *shots);
   for (size_t i = 0; i < given.rows; i++) {
-    const int32_t *shot = mr_row(given, i);
-    if (shot[0] < 0 || shot[1] < shot[0] || (i && (size_t)shot[0] <= shots[i - 1].last))
-      mr_raise(L, "%s: shot %zu (frames %d to %d) is backwards, or overlaps the one before",
-               job->path, i + 1, shot[0], shot[1]);
-    shots[i] = (mr_frame_range){(size_t)shot[0], (size_t)shot[1]};
+    const double *row = mr_row(given, i);
+    shots[i] = (mr_given_shot){{row[0], row[1] != 0}, {row[2], row[3] != 0}, {row[4], row[5] != 0}};
   }
   job->shots = shots;
   job->shot_count = given.rows;
   lua_remove(L, -2);
 }
 
+static mr_scan_options read_options(lua_State *L) {
+  mr_scan_options options = {.thumbnail = mr_size_field(L, 3, "thumbnail", 0, 0, LARGEST_SIZE),
+                             .extra_frames =
+                                 mr_size_field(L, 3, "extra_frames", 0, 0, MR_MAX_EXTRA_FRAMES)};
+  const int32_t *sizes = mr_check_indices(L, 4, LARGEST_SIZE, &options.size_count);
+  if (options.size_count > MR_MAX_SIZES) mr_raise(L, "scan: at most %d sizes", MR_MAX_SIZES);
+  for (size_t i = 0; i < options.size_count; i++) options.sizes[i] = (size_t)sizes[i];
+  return options;
+}
+
 static int l_scan(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   luaL_checktype(L, 2, LUA_TTABLE);
-  mr_scan_options options = {.size = mr_size_field(L, 3, "size", 0, 0, LARGEST_SIZE),
-                             .thumbnail = mr_size_field(L, 3, "thumbnail", 0, 0, LARGEST_SIZE),
-                             .large_size = mr_size_field(L, 3, "large_size", 0, 0, LARGEST_SIZE),
-                             .extra_frames =
-                                 mr_size_field(L, 3, "extra_frames", 0, 0, MR_MAX_EXTRA_FRAMES),
-                             .whole = mr_boolean_field(L, 3, "whole", false)};
+  mr_scan_options options = read_options(L);
   size_t count = lua_rawlen(L, 1);
   handle *self = mr_push_object(L, SCANNER, sizeof *self);
+  self->options = options;
   lua_newtable(L);
   int anchors = lua_gettop(L);
   mr_scan_job *jobs = mr_push_scratch(L, count, sizeof *jobs);
@@ -51,7 +56,10 @@ static int l_scan(lua_State *L) {
   for (size_t i = 0; i < count; i++) {
     jobs[i] = (mr_scan_job){.path = lua_pushstring(L, mr_path_at(L, 1, i))};
     anchor(L, anchors);
-    if (lua_rawgeti(L, 2, (lua_Integer)i + 1) != LUA_TNIL) read_shots(L, &jobs[i]);
+    if (lua_rawgeti(L, 2, (lua_Integer)i + 1) == LUA_TUSERDATA)
+      read_shots(L, &jobs[i]);
+    else
+      jobs[i].whole = lua_toboolean(L, -1);
     anchor(L, anchors);
   }
   lua_setiuservalue(L, -2, 1);
@@ -59,30 +67,36 @@ static int l_scan(lua_State *L) {
   return 1;
 }
 
-static void set_bytes(lua_State *L, const char *name, mr_bytes bytes) {
-  if (!bytes.data) return;
-  lua_pushlstring(L, (const char *)bytes.data, bytes.size);
-  lua_setfield(L, -2, name);
-}
-
-static void set_shot(lua_State *L, const mr_event *shot) {
-  mr_set_integer(L, "first_frame", shot->range.first);
-  mr_set_integer(L, "last_frame", shot->range.last);
-  mr_set_number(L, "start", shot->start);
-  mr_set_number(L, "stop", shot->stop);
-  mr_set_number(L, "key_time", shot->key_time);
-  set_bytes(L, "thumbnail", shot->thumbnail);
-  set_bytes(L, "large", shot->large);
+static void set_frames(lua_State *L, const mr_event *shot, const mr_scan_options *options) {
   lua_newtable(L);
+  for (size_t size = 0; size < options->size_count; size++) {
+    lua_newtable(L);
+    for (size_t i = 0; i < shot->image_count; i++) {
+      mr_push_image_copy(L, shot->images[size][i]);
+      lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_rawseti(L, -2, (lua_Integer)options->sizes[size]);
+  }
+  lua_setfield(L, -2, "frames_at");
   lua_newtable(L);
   for (size_t i = 0; i < shot->image_count; i++) {
-    mr_push_image_copy(L, shot->images[i]);
-    lua_rawseti(L, -3, (lua_Integer)i + 1);
     lua_pushnumber(L, shot->times[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
-  lua_setfield(L, -3, "times");
-  lua_setfield(L, -2, "frames");
+  lua_setfield(L, -2, "times");
+}
+
+static void set_shot(lua_State *L, const mr_event *shot, const mr_scan_options *options) {
+  mr_set_integer(L, "first_frame", shot->first_frame);
+  mr_set_integer(L, "last_frame", shot->last_frame);
+  mr_set_integer(L, "key_frame", shot->key_frame);
+  mr_set_number(L, "start", shot->start);
+  mr_set_number(L, "stop", shot->stop);
+  mr_set_number(L, "key_time", shot->key_time);
+  set_frames(L, shot, options);
+  if (!shot->thumbnail.data) return;
+  lua_pushlstring(L, (const char *)shot->thumbnail.data, shot->thumbnail.size);
+  lua_setfield(L, -2, "thumbnail");
 }
 
 static int l_next(lua_State *L) {
@@ -100,7 +114,7 @@ static int l_next(lua_State *L) {
   lua_newtable(L);
   mr_set_integer(L, "job", event->job + 1);
   mr_set_string(L, "type", types[event->type]);
-  if (event->type == MR_EVENT_SHOT) set_shot(L, event);
+  if (event->type == MR_EVENT_SHOT) set_shot(L, event, &self->options);
   if (event->type == MR_EVENT_ERROR) mr_set_string(L, "message", event->message);
   if (event->type == MR_EVENT_END) {
     mr_set_info(L, &event->info);

@@ -83,7 +83,7 @@ function Encoding:record(video, event)
   if event.type == "shot" then
     self.open_video, self.shots, video.shots = video.number, self.shots + 1, (video.shots or 0) + 1
     local slot = self:current_batch():add_shot(video.number, video.shots, event)
-    return self.queue:add(slot, video.number, { [self.queue.sizes[1] or 0] = event.frames })
+    return self.queue:add(slot, video.number, event.frames_at)
   end
   self.done = self.done + video.work
   if event.type == "error" then return self:refuse(video, event.message) end
@@ -115,13 +115,13 @@ function Encoding:scan(videos)
     local shots = video.state == "indexed" and self.c:shots_of(video.number) or nil
     return {
       path = video.path,
+      whole = video.whole == 1,
       shots = shots and tables.map(shots, function(shot)
         return { first_frame = shot.first_frame, last_frame = shot.last_frame }
       end),
     }
   end)
-  local wanted =
-    { size = self.queue.sizes[1] or 0, whole = videos[1] and videos[1].whole == 1, extra_frames = self.queue.extra_frames }
+  local wanted = { sizes = self.queue.sizes, extra_frames = self.queue.extra_frames }
   local scanner <close> = require("moonreel.media").scan(jobs, wanted)
   for event in scanner.next, scanner do
     local video = videos[event.job]

@@ -1,6 +1,5 @@
 -- Videos, images and sounds: what a file holds, its frames, its shots and its subtitles.
-local base = require("moonreel.native.base")
-local errors = require("moonreel.util.errors")
+local given_shots = require("moonreel.media.given_shots")
 local log = require("moonreel.util.log")
 local native = require("moonreel.native.media")
 local options = require("moonreel.util.options")
@@ -8,7 +7,7 @@ local tables = require("moonreel.util.tables")
 
 local media = {}
 
-local WORKING_SIZE, LARGEST_SIDE = 352, 16384
+local WORKING_SIZE, LARGEST_SCANNED, LARGEST_SIDE = 352, 4096, 16384
 local LIST = { "table", required = true }
 
 ---@param default integer
@@ -78,59 +77,46 @@ end
 
 ---@class moonreel.ScanJob
 ---@field path string
----@field shots? {first_frame: integer, last_frame: integer}[] Used in place of detection.
+---@field shots? moonreel.GivenShot[] Used in place of detection.
+---@field whole? boolean Makes the file one shot, unless `shots` is given.
 
 ---@class moonreel.ScanOptions
----@field size? integer Long side of the frames (352); 0 for no frames.
+---@field sizes? integer[] Long sides of the frames, up to 8 of them (`{352}`); may be empty.
 ---@field thumbnail? integer Long side of the thumbnail (160); 0 for none.
----@field large_size? integer Long side of a second JPEG of the key frame, `large`.
 ---@field extra_frames? integer Frames besides the key frame, up to 10 (0).
----@field whole? boolean Makes each file one shot.
 
 local SCAN_OPTIONS = {
-  size = { "integer", default = WORKING_SIZE, min = 0 },
-  thumbnail = { "integer", default = 160, min = 0 },
-  large_size = { "integer", min = 0 },
+  sizes = { "table", default = { WORKING_SIZE } },
+  thumbnail = { "integer", default = 160, min = 0, max = LARGEST_SCANNED },
   extra_frames = { "integer", default = 0, min = 0, max = 10 },
-  whole = { "boolean", default = false },
 }
-
----@param shots table[]
----@return moonreel.Matrix
-local function frame_ranges(shots)
-  local rule = { "integer", required = true, min = 0, max = (1 << 31) - 1 }
-  if #shots == 0 then errors.fail("scan: the list of shots is empty") end
-  local ranges = tables.map(shots, function(shot)
-    options.value("scan", "a shot", shot, LIST)
-    return {
-      options.value("scan", "first_frame", shot.first_frame or shot[1], rule),
-      options.value("scan", "last_frame", shot.last_frame or shot[2], rule),
-    }
-  end)
-  return base.matrix(ranges, "i32")
-end
+local JOB = { shots = { "table" }, whole = { "boolean", default = false } }
 
 ---Decodes files in the background, once each, giving their shots with frames and thumbnails.
 ---@param jobs (string|moonreel.ScanJob)[]
 ---@param opts? moonreel.ScanOptions
 ---@return moonreel.Scanner
 function media.scan(jobs, opts)
-  local paths, given = paths_of("scan", jobs), {}
-  for index, job in ipairs(jobs) do
-    local shots = fields_of("scan", job, { shots = { "table" } }).shots
-    given[index] = shots and frame_ranges(shots)
+  opts = options.check("scan", opts, SCAN_OPTIONS)
+  local paths, shots = paths_of("scan", jobs), {}
+  for index, path in ipairs(paths) do
+    local job = fields_of("scan", jobs[index], JOB)
+    shots[index] = job.shots and given_shots(path, job.shots) or job.whole
   end
-  return native.scan(paths, given, options.check("scan", opts, SCAN_OPTIONS))
+  local sizes = tables.map(opts.sizes, function(size)
+    return options.value("scan", "a size", size, { "integer", min = 1, max = LARGEST_SCANNED })
+  end)
+  return native.scan(paths, shots, opts, sizes)
 end
 
 ---Finds the shots of one video. By default they come without frames or thumbnails.
----@param path string
+---@param job string|moonreel.ScanJob
 ---@param opts? moonreel.ScanOptions
 ---@return moonreel.ScannedShot[]
-function media.shots(path, opts)
+function media.shots(job, opts)
   opts = options.value("shots", "the options", opts, { "table" })
   local scanner <close> =
-    media.scan({ { path = path } }, tables.merge({ size = 0, thumbnail = 0 }, opts))
+    media.scan({ job or false }, tables.merge({ sizes = {}, thumbnail = 0 }, opts))
   local shots = {}
   for event in scanner.next, scanner do
     if event.type == "error" then error(event.message, 0) end

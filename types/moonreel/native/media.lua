@@ -22,17 +22,17 @@
 ---@field last_frame integer
 ---@field start number
 ---@field stop number
+---@field key_frame integer
 ---@field key_time number
----@field frames moonreel.Image[] The key frame, then the extra frames.
+---@field frames_at table<integer, moonreel.Image[]> For each size: the key frame, then the extra ones.
 ---@field times number[] Of those frames.
 ---@field thumbnail string A JPEG.
----@field large? string A JPEG, if `large_size` was given.
 
 ---A shot; the end of a file, with its facts and number of frames; or the error that voids its shots.
 ---@class moonreel.ScanEvent: moonreel.ScannedShot, moonreel.MediaInfo
 ---@field job integer
 ---@field type "shot"|"end"|"error"
----@field frames any
+---@field frames integer
 ---@field warning? string At the end of a file that is damaged or cut short.
 ---@field message? string The error.
 
@@ -73,10 +73,11 @@ function media.probe(paths) end
 function media.frames(paths, moments, size) end
 
 ---@param paths string[]
----@param shots table<integer, moonreel.Matrix> First and last frames, where they are known.
+---@param shots (moonreel.Matrix|boolean)[] For each file its shots, or whether it is one shot.
 ---@param opts moonreel.ScanOptions
+---@param sizes integer[]
 ---@return moonreel.Scanner
-function media.scan(paths, shots, opts) end
+function media.scan(paths, shots, opts, sizes) end
 
 ---@param image moonreel.Image
 ---@param size integer
