@@ -16,6 +16,9 @@ void mr_free_variable(void *address_of_pointer);
  * Lua error jumps past it. */
 #define MR_SCOPED __attribute__((cleanup(mr_free_variable)))
 
+/* Hands out the next `count` values of one allocation. */
+static inline double *mr_carve(double **next, size_t count) { return (*next += count) - count; }
+
 static inline size_t mr_min(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t mr_max(size_t a, size_t b) { return a > b ? a : b; }
 static inline size_t mr_ceil_div(size_t a, size_t b) { return (a + b - 1) / b; }

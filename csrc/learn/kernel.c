@@ -86,6 +86,10 @@ static void exponentiate(float *values, size_t count) {
   for (size_t i = 0; i < count; i++) values[i] = expf(values[i]);
 }
 
+void mr_exponentiate(float *values, size_t count) {
+  MR_PICK_AVX2(mr_exponentiate_avx2, exponentiate)(values, count);
+}
+
 typedef struct {
   const mr_blend *blend;
   mr_matrix out;
@@ -106,7 +110,7 @@ static mr_status blend_rows(void *context, size_t index, size_t worker) {
     for (size_t k = 0; k < blend->count; k++)
       cblas_saxpy(width, (float)blend->weights[k], mr_row(blend->parts[k], row), 1, sum, 1);
     for (size_t j = 0; blend->cols && j < job->out.cols; j++) out[j] = sum[blend->cols[j] - 1];
-    if (blend->exponential) MR_PICK_AVX2(mr_exponentiate_avx2, exponentiate)(out, job->out.cols);
+    if (blend->exponential) mr_exponentiate(out, job->out.cols);
   }
   return MR_OK;
 }

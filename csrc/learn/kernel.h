@@ -22,6 +22,7 @@ typedef struct {
 mr_status mr_blend_kernels(const mr_blend *blend, mr_matrix out);
 
 /* For this folder alone. */
+void mr_exponentiate(float *values, size_t count);
 enum { MR_INTERSECTION_ROWS = 4 };
 void mr_exponentiate_avx2(float *values, size_t count);
 void mr_intersect_avx2(const float *const a[MR_INTERSECTION_ROWS], const float *b, size_t dims,

@@ -1,12 +1,17 @@
 /* Arguments and results that the learners' bindings share. */
 #include "bind/learn/learn.h"
 
+const void *mr_check_vector(lua_State *L, int arg, mr_type type, size_t count, const char *what) {
+  mr_matrix values = mr_check_matrix_as(L, arg, type);
+  if (values.rows * values.cols != count)
+    mr_raise(L, "expected %zu %s, got %zu", count, what, values.rows * values.cols);
+  if (mr_first_nonfinite_row(values) < values.rows)
+    mr_raise(L, "the %s include NaN or an infinity", what);
+  return values.data;
+}
+
 const double *mr_check_numbers(lua_State *L, int arg, size_t count) {
-  mr_matrix numbers = mr_check_matrix_as(L, arg, MR_F64);
-  if (numbers.rows * numbers.cols != count)
-    luaL_argerror(L, arg, lua_pushfstring(L, "expected %I numbers", (lua_Integer)count));
-  mr_require_finite(L, numbers, "a list of numbers");
-  return numbers.data;
+  return mr_check_vector(L, arg, MR_F64, count, "numbers");
 }
 
 void mr_push_numbers(lua_State *L, const double *numbers, size_t count) {

@@ -8,6 +8,10 @@ void mr_open_algebra(lua_State *L);
 void mr_open_compact(lua_State *L);
 void mr_open_kernel(lua_State *L);
 void mr_open_svm(lua_State *L);
+void mr_open_svmrank(lua_State *L);
+
+/* `count` finite values as `type`, from a list or a matrix. `what` names them in errors. */
+const void *mr_check_vector(lua_State *L, int arg, mr_type type, size_t count, const char *what);
 
 /* `count` finite numbers, from a list or a matrix. */
 const double *mr_check_numbers(lua_State *L, int arg, size_t count);

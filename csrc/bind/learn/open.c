@@ -10,5 +10,6 @@ int luaopen_moonreel_native_learn(lua_State *L) {
   mr_open_compact(L);
   mr_open_kernel(L);
   mr_open_svm(L);
+  mr_open_svmrank(L);
   return 1;
 }

@@ -1,7 +1,10 @@
 -- mr.learn: every learner behind one interface, on plain matrices or kernels.
 local Model = require("moonreel.learn.model")
 local Problem = require("moonreel.learn.problem")
+local Ranker = require("moonreel.learn.ranker")
 local base = require("moonreel.native.base")
+local bundle = require("moonreel.util.bundle")
+local errors = require("moonreel.util.errors")
 local folds = require("moonreel.learn.folds")
 local input = require("moonreel.learn.input")
 local kernels = require("moonreel.learn.kernels")
@@ -58,7 +61,36 @@ function learn.cross_validate(data, labels, opts)
   return scores, native.ap(scores, problem.labels)
 end
 
-learn.load = Model.load
+---Trains SVM-Rank: a linear function that puts each query's items in the order of their grades.
+---@param features moonreel.Matrix|number[][] A row for each item.
+---@param grades moonreel.Matrix|number[] Higher is better.
+---@param queries moonreel.Matrix|any[] The query of each item.
+---@param opts? moonreel.RankOptions
+---@return moonreel.Ranker
+function learn.svmrank(features, grades, queries, opts)
+  return Ranker.fit(features, grades, queries, opts)
+end
+
+---Reads one or more LETOR (SVM-Rank) files, plain or gzipped, as one set of items.
+---@param paths string|string[]
+---@param opts? {features?: integer} The least number of columns, for files that omit zeros.
+---@return moonreel.RankingItems
+function learn.read_letor(paths, opts)
+  return Ranker.read_letor(paths, opts)
+end
+
+---Reads a model or a ranker that `save` wrote. Loading runs no code.
+---@param path string
+---@return moonreel.Model|moonreel.Ranker
+function learn.load(path)
+  options.value("load", "the path", path, { "string", required = true })
+  local data = bundle.load(path, "model")
+  local loaded, model = errors.try(function()
+    return (data.method == "svmrank" and Ranker or Model).from_data(data)
+  end)
+  if not loaded then errors.fail("%s: not a usable model (%s)", path, model) end
+  return model
+end
 
 ---Wraps data so that every model trained on it, or scoring it, shares its distance matrices.
 ---@param data moonreel.LearningData

@@ -145,11 +145,14 @@ end
 ---Groups as an `i32` column, numbered in order of appearance.
 ---@param groups? moonreel.Matrix|any[] Default: each example is alone.
 ---@param count integer
+---@param what? string What errors call them.
 ---@return moonreel.Matrix
-function input.groups(groups, count)
+function input.groups(groups, count, what)
   if not groups then return base.sequence(1, count) end
   local list = is_matrix(groups) and groups:values() or groups
-  if #list ~= count then errors.fail("there are %d examples, but %d groups", count, #list) end
+  if #list ~= count then
+    errors.fail("there are %d examples, but %d %s", count, #list, what or "groups")
+  end
   local number_of = {}
   local numbers = tables.map(list, function(group, index)
     number_of[group] = number_of[group] or index

@@ -2,7 +2,6 @@
 local Examples = require("moonreel.learn.examples")
 local base = require("moonreel.native.base")
 local bundle = require("moonreel.util.bundle")
-local errors = require("moonreel.util.errors")
 local expansion = require("moonreel.learn.expansion")
 local input = require("moonreel.learn.input")
 local kernels = require("moonreel.learn.kernels")
@@ -22,7 +21,7 @@ local tables = require("moonreel.util.tables")
 local Model = {}
 Model.__index = Model
 
-local FILE_KIND, QUERIES_AT_ONCE = "model", 2048
+local QUERIES_AT_ONCE = 2048
 
 ---@param fields table
 ---@return moonreel.Model
@@ -121,18 +120,7 @@ end
 ---@param path string
 function Model:save(path)
   options.value("save", "the path", path, { "string", required = true })
-  bundle.save(path, FILE_KIND, self:data())
-end
-
----Reads a model that `save` wrote. Loading runs no code.
----@param path string
----@return moonreel.Model
-function Model.load(path)
-  options.value("load", "the path", path, { "string", required = true })
-  local data = bundle.load(path, FILE_KIND)
-  local loaded, model = errors.try(Model.from_data, data)
-  if not loaded then errors.fail("%s: not a usable model (%s)", path, model) end
-  return model
+  bundle.save(path, "model", self:data())
 end
 
 return Model

@@ -108,6 +108,42 @@ function learn.ap(scores, labels) end
 ---@return number[] b
 function learn.platt(scores, labels) end
 
+---Maps each feature to [0, 1] within each query, as `f64`.
+---@param features moonreel.Matrix
+---@param queries moonreel.Matrix
+---@return moonreel.Matrix
+function learn.scale_per_query(features, queries) end
+
+---SVM-Rank's loss at some weights.
+---@param features moonreel.Matrix
+---@param grades moonreel.Matrix|number[]
+---@param queries moonreel.Matrix|integer[]
+---@param weights moonreel.Matrix|number[]
+---@param opts? {per_query?: boolean}
+---@return number loss
+---@return moonreel.Matrix subgradient
+function learn.svmrank_loss(features, grades, queries, weights, opts) end
+
+---Trains SVM-Rank. The optimum is within `gap` of `objective`.
+---@param features moonreel.Matrix
+---@param grades moonreel.Matrix|number[]
+---@param queries moonreel.Matrix|integer[]
+---@param opts? {cost?: number, per_query?: boolean, tolerance?: number}
+---@return moonreel.Matrix weights An `f64` column.
+---@return number objective
+---@return number gap
+function learn.svmrank(features, grades, queries, opts) end
+
+---Parses the texts of LETOR files into at least `width` columns.
+---@param texts string[]
+---@param paths string[] For messages.
+---@param width? integer
+---@return moonreel.Matrix features
+---@return moonreel.Matrix grades
+---@return string[] queries
+---@return string[] comments
+function learn.parse_letor(texts, paths, width) end
+
 ---Learns a compact embedding: the sample's mean, `axes` principal axes, and the scale to bytes.
 ---@param sample moonreel.Matrix
 ---@param root boolean Takes square roots first.
