@@ -31,6 +31,8 @@ local mr = require("moonreel.util.tables").lazy({
   write_run = "moonreel.eval.runs:write",
   read_qrels = "moonreel.eval.qrels:read",
   read_topics = "moonreel.eval.topics:read",
+  experiment = "moonreel.experiment",
+  shared = "moonreel.util.shared:source",
 
   -- Text and search
   text = "moonreel.text",

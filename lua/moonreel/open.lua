@@ -1,6 +1,7 @@
 -- mr.open, and the collection's methods that higher layers implement. Each loads on first use.
 ---@class moonreel.Collection
 local Collection = require("moonreel.collection")
+local shared = require("moonreel.util.shared")
 
 ---Adds files and folders, and finishes any work left from before.
 ---@param paths? string|string[]
@@ -15,7 +16,7 @@ end
 ---@param opts? moonreel.LikeOptions
 ---@return moonreel.Scores
 function Collection:like(examples, opts)
-  return require("moonreel.search.like")(self, examples, opts)
+  return shared.call(require("moonreel.search.like"), self, examples, opts)
 end
 
 ---Ranks shots by what is said in and around them. Double quotes make a phrase.
@@ -23,7 +24,7 @@ end
 ---@param opts? moonreel.TranscriptOptions
 ---@return moonreel.Scores
 function Collection:transcript(text, opts)
-  return require("moonreel.text.speech").search(self, text, opts)
+  return shared.call(require("moonreel.text.speech").search, self, text, opts)
 end
 
 ---What is said during a shot: a line for each transcript.

@@ -16,6 +16,7 @@ local training = {}
 ---@class moonreel.TrainingContext
 ---@field measure? string What to optimise, unless the method has its own (default "map").
 ---@field depth? integer Results that count (default 1000).
+---@field level? integer The lowest grade that is relevant (default 1).
 ---@field memo? table Behind `training.memo`.
 
 ---@alias moonreel.Train fun(cases: moonreel.Case[], params: table, context: moonreel.TrainingContext): table
@@ -88,8 +89,8 @@ end
 ---@param name? string Overrides the context's.
 ---@return fun(scores: moonreel.Scores, judgements: any): number
 function training.measure(context, name)
-  local depth = context.depth or 1000
-  return require("moonreel.eval").measure(name or context.measure or "map", { depth = depth })
+  local judging = { depth = context.depth or 1000, level = context.level }
+  return require("moonreel.eval").measure(name or context.measure or "map", judging)
 end
 
 ---A table in which a method keeps work from one fold to the next.
