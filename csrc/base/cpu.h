@@ -21,8 +21,10 @@ bool mr_cpu_has(mr_cpu_feature feature);
 /* MR_PICK_AVX2(dot_avx2, dot_plain): the first exists only in x86-64 builds. */
 #ifdef __x86_64__
 #define MR_PICK_AVX2(tuned, plain) (mr_cpu_has(MR_CPU_AVX2) ? (tuned) : (plain))
+#define MR_PICK_VNNI(tuned, other) (mr_cpu_has(MR_CPU_VNNI) ? (tuned) : (other))
 #else
 #define MR_PICK_AVX2(tuned, plain) (plain)
+#define MR_PICK_VNNI(tuned, other) (other)
 #endif
 
 #endif

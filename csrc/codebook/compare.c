@@ -43,7 +43,9 @@ static void weigh_plain(const mr_neighbours *near, mr_softness softness, float *
 
 mr_comparer mr_pick_comparer(void) {
   mr_comparer plain = {probe_plain, mr_compare_plain, weigh_plain};
-  return MR_PICK_AVX2(((mr_comparer){mr_probe_avx2, mr_compare_avx2, mr_weigh_avx2}), plain);
+  return MR_PICK_VNNI(
+      ((mr_comparer){mr_probe_avx2, mr_compare_vnni, mr_weigh_avx2}),
+      MR_PICK_AVX2(((mr_comparer){mr_probe_avx2, mr_compare_avx2, mr_weigh_avx2}), plain));
 }
 
 void mr_load_probes(const mr_codebook *book, const mr_comparer *comparer,

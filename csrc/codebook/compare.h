@@ -7,7 +7,7 @@
 /* A descriptor, padded with zeros to the codebook's stride. */
 typedef struct {
   const uint8_t *bytes;
-  uint32_t key_term; /* AVX2: the key of D(x, centre) */
+  uint32_t key_term; /* tuned: the key of D(x, centre) */
   uint32_t wide;     /* AVX2: 16-bit sums might not be exact */
 } mr_probe;
 
@@ -45,7 +45,7 @@ mr_comparer mr_pick_comparer(void);
 void mr_load_probes(const mr_codebook *book, const mr_comparer *comparer,
                     const uint8_t *const *rows, size_t count, uint8_t *padded, mr_probe *probes);
 
-mr_compare mr_compare_plain, mr_compare_avx2, mr_compare_neon;
+mr_compare mr_compare_plain, mr_compare_avx2, mr_compare_vnni;
 mr_weigh mr_weigh_avx2;
 mr_probe mr_probe_avx2(const mr_codebook *book, const uint8_t *padded);
 

@@ -62,12 +62,9 @@ mr_status mr_summarise_row(mr_matrix m, size_t row, mr_row_summary *out) {
   }
   const uint8_t *codes = mr_row(m, row);
   uint64_t squares = 0;
-  for (size_t first = 0; first < m.cols; first += INT16_MAX) {
-    int32_t part = 0;
-    for (size_t i = first; i < mr_min(first + INT16_MAX, m.cols); i++)
-      part += (int16_t)codes[i] * (int16_t)codes[i];
-    squares += part;
-  }
+  for (size_t first = 0; first < m.cols; first += INT16_MAX)
+    squares += MR_PICK_VNNI(mr_sum_squares_vnni, MR_PICK_AVX2(mr_sum_squares_avx2, mr_sum_squares))(
+        codes + first, mr_min(INT16_MAX, m.cols - first));
   float unit = squares ? (float)(1 / (double)squares) : 0;
   *out = (mr_row_summary){unit, unit * UINT8_MAX * UINT8_MAX, (double)unit * (double)squares};
   return MR_OK;
@@ -91,6 +88,10 @@ static float direct_plain(const float *x, mr_matrix m, size_t row, float unit) {
     for (size_t lane = 0; lane < LANES; lane++) total += sums[lane];
   }
   return (float)total;
+}
+
+static mr_chi2_direct *pick_direct(void) {
+  return MR_PICK_VNNI(mr_chi2_direct_vnni, MR_PICK_AVX2(mr_chi2_direct_avx2, direct_plain));
 }
 
 typedef struct {
@@ -132,7 +133,7 @@ static mr_status compare_with_few(void *context, size_t task, size_t worker) {
   (void)worker;
   const job *work = context;
   size_t cols = work->a.cols, first = task * work->b_block;
-  mr_chi2_direct *direct = MR_PICK_AVX2(mr_chi2_direct_avx2, direct_plain);
+  mr_chi2_direct *direct = pick_direct();
   MR_SCOPED float *few = mr_allocate(work->a.rows * cols, sizeof *few);
   if (!few) return mr_out_of_memory();
   for (size_t i = 0; i < work->a.rows; i++) mr_read_floats(work->a, i, few + i * cols);
@@ -150,6 +151,20 @@ static mr_histograms rows_of(mr_matrix m, const mr_row_summary *summaries, size_
   return (mr_histograms){mr_slice(m, first, mr_min(most, m.rows - first)), summaries + first};
 }
 
+/* Turns harmonic sums into distances, or into -1 where too much cancels. Returns whether any did.
+ */
+static bool to_distances(float *sums, const double *totals, size_t count, double own_total,
+                         double too_small) {
+  int32_t doubtful = 0;
+  for (size_t j = 0; j < count; j++) {
+    double total = own_total + totals[j];
+    float distance = (float)(total - 4.0 * sums[j]), least = (float)(total / 128 + too_small);
+    doubtful |= distance <= least;
+    sums[j] = distance <= least ? -1 : distance;
+  }
+  return doubtful;
+}
+
 static mr_status compare_block(void *context, size_t task, size_t worker) {
   (void)worker;
   const job *work = context;
@@ -163,25 +178,22 @@ static mr_status compare_block(void *context, size_t task, size_t worker) {
   MR_SCOPED float *sums = mr_allocate_zeroed(a.values.rows * stride, sizeof *sums);
   MR_SCOPED float *x = mr_allocate(a.values.cols, sizeof *x);
   if (!sums || !x) return mr_out_of_memory();
-  mr_chi2_direct *direct = MR_PICK_AVX2(mr_chi2_direct_avx2, direct_plain);
+  mr_chi2_direct *direct = pick_direct();
   mr_harmonic_sums *harmonic_sums = MR_PICK_AVX2(mr_harmonic_sums_avx2, NULL);
   if (harmonic_sums) MR_TRY(harmonic_sums(a, b, work->largest, upper, sums));
-  double too_small = work->largest * 0x1p-24;
+  double too_small = harmonic_sums ? work->largest * 0x1p-24 : INFINITY, totals[MAX_BLOCK];
+  for (size_t j = 0; j < b.values.rows; j++) totals[j] = b.summaries[j].total;
   for (size_t i = 0; i < a.values.rows; i++) {
-    bool have_x = false;
-    for (size_t j = upper ? i + 1 : 0; j < b.values.rows; j++) {
-      double total = a.summaries[i].total + b.summaries[j].total;
-      double distance = total - 4.0 * sums[i * stride + j];
-      if (!harmonic_sums || distance <= total / 128 + too_small) {
-        if (!have_x) {
-          MR_TRY(mr_check_interrupt());
-          mr_read_floats(a.values, i, x);
-        }
-        have_x = true;
-        distance = direct(x, b.values, j, b.summaries[j].unit);
-      }
-      store(work, a_first + i, b_first + j, (float)distance);
+    float *row = sums + i * stride;
+    size_t first = upper ? i + 1 : 0;
+    if (to_distances(row + first, totals + first, b.values.rows - first, a.summaries[i].total,
+                     too_small)) {
+      MR_TRY(mr_check_interrupt());
+      mr_read_floats(a.values, i, x);
+      for (size_t j = first; j < b.values.rows; j++)
+        if (row[j] < 0) row[j] = direct(x, b.values, j, b.summaries[j].unit);
     }
+    for (size_t j = first; j < b.values.rows; j++) store(work, a_first + i, b_first + j, row[j]);
     if (upper) store(work, a_first + i, a_first + i, 0);
   }
   if (work->symmetric)

@@ -33,7 +33,16 @@ typedef struct {
 
 /* The distance from `x` to a row, by the formula as written. */
 typedef float mr_chi2_direct(const float *x, mr_matrix m, size_t row, float unit);
-mr_chi2_direct mr_chi2_direct_avx2;
+mr_chi2_direct mr_chi2_direct_avx2, mr_chi2_direct_vnni;
+
+/* Of up to INT16_MAX codes. Each variant is this loop, vectorised for its own instructions. */
+static inline int32_t mr_sum_squares(const uint8_t *codes, size_t count) {
+  int32_t sum = 0;
+  for (size_t i = 0; i < count; i++) sum += (int16_t)codes[i] * (int16_t)codes[i];
+  return sum;
+}
+int32_t mr_sum_squares_avx2(const uint8_t *codes, size_t count);
+int32_t mr_sum_squares_vnni(const uint8_t *codes, size_t count);
 
 /* Adds to sums[i * stride + j] sum_k a_ik b_jk / (a_ik + b_jk), where stride is b's rows rounded
  * up to MR_CHI2_LANES. Values below 2^-59 largest may count as that much. With `upper`, a is b and
@@ -42,5 +51,16 @@ enum { MR_CHI2_LANES = 32 };
 typedef mr_status mr_harmonic_sums(mr_histograms a, mr_histograms b, float largest, bool upper,
                                    float *sums);
 mr_harmonic_sums mr_harmonic_sums_avx2;
+
+/* Those of MR_CHI2_BINS bins of a row that are not zero, padded to a multiple of MR_CHI2_TERMS. */
+enum { MR_CHI2_BINS = 128, MR_CHI2_TERMS = 4 };
+typedef struct {
+  float reciprocals[MR_CHI2_BINS + 8];
+  uint16_t offsets[MR_CHI2_BINS + 8]; /* into a packed panel */
+  size_t count;
+} mr_sparse_row;
+
+/* The inner loop of mr_harmonic_sums_avx2, for one row of a and MR_CHI2_LANES rows of b. */
+void mr_add_harmonic_vnni(const mr_sparse_row *row, const float *panel, float scale, float *out);
 
 #endif

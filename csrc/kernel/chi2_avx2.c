@@ -4,22 +4,16 @@
 #include <immintrin.h>
 #include <string.h>
 
+#include "base/cpu.h"
 #include "base/interrupt.h"
 #include "base/memory.h"
 #include "kernel/chi2.h"
 
-enum { BINS = 128, TERMS = 4, VECTORS = MR_CHI2_LANES / 8 };
+enum { BINS = MR_CHI2_BINS, TERMS = MR_CHI2_TERMS, VECTORS = MR_CHI2_LANES / 8 };
 
 /* Reciprocals are scaled into [2^-30, 2^30], so that a product of four is a normal float. */
 #define LOWEST 0x1p-30F
 #define HIGHEST 0x1p30F
-
-/* The bins of one row of a that are not zero, padded to a multiple of TERMS. */
-typedef struct {
-  float reciprocals[BINS + 8];
-  uint16_t offsets[BINS + 8]; /* into a packed panel */
-  size_t count;
-} sparse_row;
 
 static inline __m256 load_whole(const void *row, mr_type type, size_t bin, float unit) {
   if (type == MR_F32) return _mm256_loadu_ps((const float *)row + bin);
@@ -51,6 +45,8 @@ static inline __attribute__((always_inline)) float direct(const float *x, const 
     __m256 even = _mm256_setzero_ps(), odd = even;
     size_t end = mr_min(bin + 1024, cols);
     for (; bin + 16 <= end; bin += 16) {
+      __builtin_prefetch((const char *)y + (cols + bin) * (type == MR_F32 ? sizeof(float) : 1), 0,
+                         2); /* the next row */
       even = add_terms(even, _mm256_loadu_ps(x + bin), load_whole(y, type, bin, unit));
       odd = add_terms(odd, _mm256_loadu_ps(x + bin + 8), load_whole(y, type, bin + 8, unit));
     }
@@ -68,6 +64,10 @@ float mr_chi2_direct_avx2(const float *x, mr_matrix m, size_t row, float unit) {
                           : direct(x, mr_row(m, row), MR_ROOT8, m.cols, unit);
 }
 
+int32_t mr_sum_squares_avx2(const uint8_t *codes, size_t count) {
+  return mr_sum_squares(codes, count);
+}
+
 static inline __m256 reciprocals_of(__m256 values, float scale) {
   __m256 reciprocals = _mm256_div_ps(_mm256_set1_ps(scale), values);
   const __m256 sign = _mm256_set1_ps(-0.0F); /* of a negative zero */
@@ -75,7 +75,7 @@ static inline __m256 reciprocals_of(__m256 values, float scale) {
 }
 
 static void gather_row(mr_histograms a, size_t i, size_t first, size_t bins, float scale,
-                       sparse_row *out) {
+                       mr_sparse_row *out) {
   const void *row = mr_row(a.values, i);
   size_t count = 0;
   for (size_t bin = 0; bin < bins; bin += 8) {
@@ -140,7 +140,7 @@ static void pack_panel(mr_histograms b, size_t first_row, size_t first, size_t b
   }
 }
 
-static inline void add_row(const sparse_row *row, const float *panel, float scale, float *out) {
+static inline void add_row(const mr_sparse_row *row, const float *panel, float scale, float *out) {
   __m256 sums[VECTORS] = {0};
   for (size_t i = 0; i < row->count; i += TERMS) {
     __m256 u[TERMS];
@@ -167,9 +167,10 @@ static inline void add_row(const sparse_row *row, const float *panel, float scal
 mr_status mr_harmonic_sums_avx2(mr_histograms a, mr_histograms b, float largest, bool upper,
                                 float *sums) {
   size_t cols = a.values.cols, stride = mr_round_up(b.values.rows, MR_CHI2_LANES);
-  MR_SCOPED sparse_row *rows = mr_allocate(a.values.rows, sizeof *rows);
+  MR_SCOPED mr_sparse_row *rows = mr_allocate(a.values.rows, sizeof *rows);
   MR_SCOPED float *panel = mr_allocate(BINS * MR_CHI2_LANES, sizeof *panel);
   if (!rows || !panel) return mr_out_of_memory();
+  bool wide = mr_cpu_has(MR_CPU_VNNI);
   float scale = fmaxf(largest * LOWEST, FLT_MIN);
   for (size_t first = 0; first < cols; first += BINS) {
     MR_TRY(mr_check_interrupt());
@@ -178,7 +179,8 @@ mr_status mr_harmonic_sums_avx2(mr_histograms a, mr_histograms b, float largest,
     for (size_t j = 0; j < b.values.rows; j += MR_CHI2_LANES) {
       pack_panel(b, j, first, bins, scale, panel);
       size_t end = upper ? mr_min(j + MR_CHI2_LANES, a.values.rows) : a.values.rows;
-      for (size_t i = 0; i < end; i++) add_row(&rows[i], panel, scale, sums + i * stride + j);
+      for (size_t i = 0; i < end; i++)
+        (wide ? mr_add_harmonic_vnni : add_row)(&rows[i], panel, scale, sums + i * stride + j);
     }
   }
   return MR_OK;
