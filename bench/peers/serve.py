@@ -20,6 +20,13 @@ for pinned in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):  # they would slow the 
 
 import numpy  # noqa: E402  (reads the settings above)
 
+# faiss brings an old OpenBLAS, which takes a processor that it does not know for a Pentium 4.
+with open("/proc/cpuinfo") as file:
+    flags = file.read().split()
+for flag, core in (("avx512bw", "SkylakeX"), ("avx2", "Haswell")):
+    if flag in flags:
+        os.environ.setdefault("OPENBLAS_CORETYPE", core)
+
 numbers = itertools.count()
 NARROWER = {"int64": "int32", "uint32": "int32", "bool": "uint8"}
 
