@@ -12,12 +12,15 @@ static inline __m512 load(const void *row, mr_type type, size_t bin, __mmask16 p
   return _mm512_cvtepi32_ps(_mm512_madd_epi16(codes, codes));
 }
 
-/* Nothing cancels here, so the reciprocal's relative error, 2^-14 at most, is also the sum's. */
-static inline __m512 add_terms(__m512 sum, __m512 x, __m512 y, __m512 unit) {
+/* Nothing cancels here, so the reciprocal's relative error, 2^-14 at most, is also the sum's. That
+ * is far below the rounding of root8. Floats wait on memory, and so have time to divide. */
+static inline __m512 add_terms(__m512 sum, __m512 x, __m512 y, mr_type type, __m512 unit) {
   y = _mm512_mul_ps(y, unit);
   __m512 difference = _mm512_sub_ps(x, y);
   __m512 total = _mm512_add_ps(_mm512_add_ps(x, _mm512_set1_ps(FLT_MIN)), y);
-  return _mm512_fmadd_ps(difference, _mm512_mul_ps(difference, _mm512_rcp14_ps(total)), sum);
+  __m512 quotient = type == MR_F32 ? _mm512_div_ps(difference, total)
+                                   : _mm512_mul_ps(difference, _mm512_rcp14_ps(total));
+  return _mm512_fmadd_ps(difference, quotient, sum);
 }
 
 static inline __attribute__((always_inline)) float direct(const float *x, const char *y,
@@ -31,12 +34,12 @@ static inline __attribute__((always_inline)) float direct(const float *x, const 
       __builtin_prefetch(y + (cols + bin) * size, 0, 2); /* the next row */
       for (size_t k = 0; k < 2; k++)
         sums[k] = add_terms(sums[k], _mm512_loadu_ps(x + bin + k * LANES),
-                            load(y, type, bin + k * LANES, UINT16_MAX), unit);
+                            load(y, type, bin + k * LANES, UINT16_MAX), type, unit);
     }
     for (; bin < end; bin += LANES) {
       __mmask16 present = (1U << mr_min(LANES, end - bin)) - 1;
-      sums[0] =
-          add_terms(sums[0], load(x, MR_F32, bin, present), load(y, type, bin, present), unit);
+      sums[0] = add_terms(sums[0], load(x, MR_F32, bin, present), load(y, type, bin, present), type,
+                          unit);
     }
     total += _mm512_reduce_add_ps(_mm512_add_ps(sums[0], sums[1]));
   }
