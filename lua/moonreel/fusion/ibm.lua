@@ -31,7 +31,10 @@ local function learn_weights(cases, p, context)
   }
 end
 
-return tune(training.trainable(apply, learn_weights), {
+local ibm = tune(training.trainable(apply, learn_weights), {
   norm = { "raw", "statistical", "range", "sigmoid" },
   aggregate = { "average", "weighted_average" },
 })
+ibm.norm = "raw"
+
+return ibm

@@ -54,6 +54,7 @@ local BY_NAME = {
 -- The names that IBM's paper and ranx use.
 BY_NAME.range, BY_NAME["min-max"], BY_NAME.none = BY_NAME.minmax, BY_NAME.minmax, BY_NAME.raw
 BY_NAME.statistical, BY_NAME.zmuv = BY_NAME.zscore, BY_NAME.zscore
+BY_NAME["min-max-inverted"] = BY_NAME.minmax_inverted
 
 norms.names = tables.keys(BY_NAME)
 

@@ -41,7 +41,7 @@ function rules.find(method)
   return errors.fail("%s must end with: return function(sources, params) ... end", method)
 end
 
--- These read ranks alone, or normalise for themselves.
+-- These read ranks alone.
 local UNSCALED = tables.invert {
   "rrf",
   "isr",
@@ -58,14 +58,14 @@ local UNSCALED = tables.invert {
   "posfuse",
   "probfuse",
   "slidefuse",
-  "ibm",
 }
 
 ---The normalisation that a rule gets unless another is asked for.
 ---@param method any
 ---@return string
 function rules.default_norm(method)
-  return UNSCALED[method] and "raw" or "minmax"
+  if UNSCALED[method] or method == "ibm" then return "raw" end
+  return training.is_trainable(method) and method.norm or "minmax"
 end
 
 ---The tag of a run that a rule makes.

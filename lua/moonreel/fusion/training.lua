@@ -26,6 +26,7 @@ local training = {}
 ---@field apply function
 ---@field train moonreel.Train
 ---@field folds? integer
+---@field norm? string What a rule's sources get, unless another normalisation is asked for.
 local Trainable = {}
 
 function Trainable:__call(...)

@@ -164,6 +164,6 @@ return function(method, values, opts)
   end
 
   local tuned = training.trainable(nested and method.apply or method, train)
-  tuned.folds = opts.folds
+  tuned.folds, tuned.norm = opts.folds, nested and method.norm or nil
   return tuned
 end

@@ -53,6 +53,7 @@ end
 local operators = rank.scores_metatable
 
 function operators.__add(x, y)
+  if x == 0 then return y end -- a running total starts for free, and keeps the floor
   return either("add", "sum", x, y)
 end
 

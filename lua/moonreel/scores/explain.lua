@@ -29,27 +29,33 @@ function Explanation:__tostring()
   return ("%s scores %.4f\n%s"):format(format.printable(self.id), self.score, format.table(rows))
 end
 
----The fractions of a result's score that its two operands account for.
+---Splits a step's part of the final score between its two operands.
 ---@param origin moonreel.Origin
----@param score number?
+---@param score number? The step's own.
+---@param amount number
 ---@param id string
+---@param summed boolean Whether the step is a term of the final sum, so its own terms may cancel.
 ---@return number
 ---@return number
-local function fractions(origin, score, id)
+local function shares(origin, score, amount, id, summed)
   local x, y = origin[1], origin[2]
   if origin.sharing then
     local stand_ins = origin.stand_ins or {}
     local x_score, y_score = rank.get(x, id) or stand_ins[1], rank.get(y, id) or stand_ins[2]
     if origin.sharing == "pick" then
-      local picked = x_score == score and 1 or 0
-      return picked, 1 - picked
+      if x_score == score then return amount, 0 end
+      return 0, amount
     end
     x_score, y_score = x_score or 0, (y_score or 0) * (origin.sharing == "sum" and 1 or -1)
     local total = x_score + y_score
-    if total ~= 0 and math.abs(total) < math.huge then return x_score / total, y_score / total end
+    if summed and total == amount then return x_score, y_score end
+    if total ~= 0 and math.abs(total) < math.huge then
+      return amount * (x_score / total), amount * (y_score / total)
+    end
   end
-  local x_counts, y_counts = rank.origin(x) and 1 or 0, rank.origin(y) and 1 or 0
-  return x_counts / (x_counts + y_counts), y_counts / (x_counts + y_counts)
+  if not rank.origin(y) then return amount, 0 end
+  if not rank.origin(x) then return 0, amount end
+  return amount / 2, amount / 2
 end
 
 ---The Scores in the history of `result`, each before all that it was made from.
@@ -94,13 +100,16 @@ return function(result, id)
   if not result:items():position(id) then errors.fail("explain: there is no item '%s'", id) end
   local explanation = setmetatable({ id = id, score = result:get(id) }, Explanation)
   if not explanation.score then return explanation end
-  local amounts, parts = { [result] = explanation.score }, {}
+  local amounts, summed, parts = { [result] = explanation.score }, { [result] = true }, {}
   for _, scores in ipairs(history(result)) do
     local origin, amount = rank.origin(scores), amounts[scores]
     if origin and not origin.name then
-      for index, fraction in ipairs { fractions(origin, scores:get(id), id) } do
+      for index, share in ipairs { shares(origin, scores:get(id), amount, id, summed[scores]) } do
         local operand = origin[index]
-        if make.is(operand) then amounts[operand] = (amounts[operand] or 0) + amount * fraction end
+        if make.is(operand) then
+          amounts[operand] = (amounts[operand] or 0) + share
+          summed[operand] = summed[scores] and origin.sharing == "sum"
+        end
       end
     elseif origin or amount ~= 0 then
       local name = origin and origin.name or UNNAMED
