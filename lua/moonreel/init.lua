@@ -16,6 +16,7 @@ local mr = require("moonreel.util.tables").lazy({
 
   -- Learning
   learn = "moonreel.learn",
+  concepts = "moonreel.concepts",
 
   -- Scores and fusion
   scores = "moonreel.scores",

@@ -11,6 +11,14 @@ function Collection:index(paths, opts)
   return require("moonreel.index")(self, paths, opts)
 end
 
+---Trains a detector for each label, and scores every shot.
+---@param labels moonreel.LabelSource
+---@param opts? moonreel.LearnOptions
+---@return moonreel.LearnReport
+function Collection:learn(labels, opts)
+  return require("moonreel.concepts").learn(self, labels, opts)
+end
+
 ---Ranks shots by their likeness to examples: shot ids, image files or clips.
 ---@param examples moonreel.Example|moonreel.Example[]
 ---@param opts? moonreel.LikeOptions

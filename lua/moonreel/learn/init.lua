@@ -43,7 +43,7 @@ end
 ---@param opts? moonreel.FitOptions
 ---@return moonreel.Model
 function learn.fit(data, labels, opts)
-  return training.fit(pose("fit", data, labels, opts))
+  return (training.fit(pose("fit", data, labels, opts)))
 end
 
 ---The probability of each example, from a model that was tuned and trained without its group.

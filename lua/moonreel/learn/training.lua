@@ -45,6 +45,7 @@ end
 ---@param problem moonreel.Problem Every concept has both classes.
 ---@param opts table As `options` returns them.
 ---@return moonreel.Model
+---@return moonreel.Matrix? held_out The decision values that calibrated it, of the examples used.
 function training.fit(problem, opts)
   local method = methods.get(opts.method)
   if not method.unlabelled then problem = problem:labelled() end
@@ -65,7 +66,8 @@ function training.fit(problem, opts)
     basis = not method.score and problem.examples or nil,
     state = state,
     sigmoid = { a = a, b = b },
-  }
+  },
+    held_out
 end
 
 return training

@@ -1,0 +1,185 @@
+-- Reads one set of annotations: a CSV file, or a list of rows with the same columns.
+local csv = require("moonreel.util.csv")
+local errors = require("moonreel.util.errors")
+local files = require("moonreel.util.files")
+local options = require("moonreel.util.options")
+local tables = require("moonreel.util.tables")
+
+---@class moonreel.LabelRow
+---@field file? string The last components of an indexed path.
+---@field label? string
+---@field start? number|string
+---@field end? number|string
+---@field shot? string|integer
+---@field concept? string
+---@field judgement? number|boolean|string
+---@field group? string|number
+---@field split? string|number "train", "test", or the number of a fold.
+
+---@class moonreel.ListedShot
+---@field position integer
+---@field id string
+---@field video integer
+---@field group? string
+---@field split? string|integer
+---@field where table<string, string> The rows that gave its group and its split.
+
+---What all sets have said so far.
+---@class moonreel.Annotations
+---@field listing moonreel.Listing
+---@field shots table<integer, moonreel.ListedShot> By position.
+---@field judged table<string, table<integer, integer>> By concept, then by position: +1 or -1.
+
+local LAYOUTS = { { "shot", "concept", "judgement" }, { "file", "label" } }
+local ALIASES = { judgment = "judgement" }
+local MOST_CONCEPTS = 10000
+
+local JUDGEMENTS = {}
+for sign, words in pairs {
+  [1] = "p positive y yes true",
+  [-1] = "n negative no false",
+  [0] = "s skip skipped",
+} do
+  for word in words:gmatch("%S+") do
+    JUDGEMENTS[word] = sign
+  end
+end
+
+local SPLITS = { test = "test", testing = "test" }
+for word in ("train training val valid validation dev"):gmatch("%S+") do
+  SPLITS[word] = "train"
+end
+
+local ROW = {
+  file = { "string" },
+  label = { "string" },
+  start = { "number|string" },
+  ["end"] = { "number|string" },
+  shot = { "string|integer" },
+  concept = { "string" },
+  judgement = { "number|boolean|string" },
+  group = { "string|number" },
+  split = { "string|number" },
+}
+
+---@param value any
+---@return integer?
+local function whole_number(value)
+  return math.tointeger(tonumber((tostring(value):gsub(",0$", ""))))
+end
+
+---@param value any
+---@param where string
+---@return integer sign 0 leaves the shot unlabelled.
+local function judgement(value, where)
+  if value == nil then return 0 end
+  local grade = whole_number(value)
+  return grade and (grade > 0 and 1 or -1)
+    or JUDGEMENTS[tostring(value):lower()]
+    or error(("%s: '%s' is not a judgement; write 1 or 0"):format(where, value), 0)
+end
+
+---@param value any
+---@param where string
+---@return string|integer|nil
+local function split(value, where)
+  if value == nil then return nil end
+  return whole_number(value)
+    or SPLITS[tostring(value):lower()]
+    or error(("%s: '%s' is not a split; write train, test or a number"):format(where, value), 0)
+end
+
+---@param all moonreel.Annotations
+---@param shot moonreel.Shot
+---@param stated {group?: string, split?: string|integer}
+---@param where string
+local function list_shot(all, shot, stated, where)
+  local listed = all.shots[shot.position]
+    or { position = shot.position, id = shot.id, video = shot.video, where = {} }
+  all.shots[shot.position] = listed
+  for field, value in pairs(stated) do
+    if listed[field] and listed[field] ~= value then
+      local problem = "%s: %s is in %s '%s' here, but in '%s' at %s; keep one"
+      errors.fail(problem, where, shot.id, field, value, listed[field], listed.where[field])
+    end
+    listed[field], listed.where[field] = value, listed.where[field] or where
+  end
+end
+
+---@param source string|moonreel.LabelRow[]
+---@return fun(): string?, moonreel.LabelRow Where each row stands, and the row.
+local function rows_of(source)
+  if type(source) == "table" then
+    local index = 0
+    return function()
+      index = index + 1
+      local where = "row " .. index .. " of the labels"
+      return source[index] and where, options.check(where, source[index], ROW)
+    end
+  end
+  local opened = csv.open(source, LAYOUTS, { aliases = ALIASES })
+  local key, ignored = "shot", "file"
+  if opened.layout == 2 then
+    key, ignored = "file", "shot"
+  end
+  return function()
+    local line, row = opened.rows()
+    if not line then return nil, row end
+    if not row[key] then errors.fail("%s:%d: the %s is missing", source, line, key) end
+    row[ignored] = nil
+    return source .. ":" .. line, row
+  end
+end
+
+---@param all moonreel.Annotations
+---@param source string|moonreel.LabelRow[]
+---@return table<string, table<integer, integer>> judged
+local function read(all, source)
+  local folder = type(source) == "string" and files.parent(source) or nil
+  local judged, count, labels, of_listed_files = {}, 0, {}, {}
+  for where, row in rows_of(source) do
+    if not (row.shot and row.concept or row.file and not row.shot) then
+      errors.fail("%s: a row needs a file and a label, or a shot and a concept", where)
+    end
+    local name = row.shot and row.concept or row.label
+    local sign = row.shot and judgement(row.judgement, where) or 1
+    if name and not judged[name] then
+      judged[name], count = {}, count + 1
+    end
+    if count > MOST_CONCEPTS then
+      errors.fail("%s: more than %d concepts; is this the right column?", where, MOST_CONCEPTS)
+    end
+    local stated = { group = row.group and tostring(row.group), split = split(row.split, where) }
+    for _, shot in ipairs(all.listing:shots(row, where, folder)) do
+      list_shot(all, shot, stated, where)
+      if name and judged[name][shot.position] == -sign then
+        errors.fail("%s: an earlier row judges %s the other way for '%s'", where, shot.id, name)
+      end
+      if name and sign ~= 0 then judged[name][shot.position] = sign end
+      if row.file then of_listed_files[shot.position] = true end
+    end
+    if row.file and name then labels[name] = true end
+  end
+  for name in pairs(labels) do
+    for position in pairs(of_listed_files) do
+      judged[name][position] = judged[name][position] or -1
+    end
+  end
+  return judged
+end
+
+---Adds a set to the union, in which a shot is a positive if any set says so.
+---@param all moonreel.Annotations
+---@param source string|moonreel.LabelRow[]
+return function(all, source)
+  local judged = read(all, source)
+  if #tables.keys(judged) == 0 then
+    errors.fail("%s: holds no labels", type(source) == "string" and source or "the table")
+  end
+  for name, signs in pairs(judged) do
+    for position, sign in pairs(all.judged[name] or {}) do
+      signs[position] = math.max(signs[position] or sign, sign)
+    end
+    all.judged[name] = signs
+  end
+end

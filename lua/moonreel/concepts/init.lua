@@ -1,0 +1,151 @@
+-- mr.concepts: detectors on a collection. `learn` is `train`, `score` and `store` in turn.
+local Report = require("moonreel.concepts.report")
+local Shots = require("moonreel.concepts.shots")
+local base = require("moonreel.native.base")
+local errors = require("moonreel.util.errors")
+local labels = require("moonreel.concepts.labels")
+local options = require("moonreel.util.options")
+local runs = require("moonreel.concepts.runs")
+local score = require("moonreel.concepts.score")
+local store = require("moonreel.native.store")
+local tables = require("moonreel.util.tables")
+local train = require("moonreel.concepts.train")
+
+local concepts = {}
+
+---@class moonreel.LearnOptions: moonreel.DetectionRun
+---@field concepts? string[] Only these labels get detectors.
+---@field seed? integer Default 1.
+
+---Detectors that are not stored yet, as plain data.
+---@class moonreel.TrainedDetectors
+---@field concepts moonreel.ConceptReport[]
+---@field detectors table
+---@field training {positions: moonreel.Matrix, labels: moonreel.Matrix, held_out: moonreel.Matrix, scores: moonreel.Matrix}
+---@field test moonreel.LabelledShots
+---@field video_groups table<integer, string>
+---@field shots string Stands for the collection's shots, which positions refer to.
+
+local OPTIONS = { concepts = { "table" }, seed = { "integer", default = 1 } }
+
+---Separates the options of `learn` itself from the run.
+---@param opts? moonreel.LearnOptions
+---@return table own
+---@return moonreel.DetectionRun
+local function split_options(opts)
+  local run, own = tables.merge(options.value("learn", "the options", opts, { "table" })), {}
+  for name, rule in pairs(OPTIONS) do
+    own[name], run[name] = options.value("learn", name, run[name], rule), nil
+  end
+  return own, run
+end
+
+---Trains detectors without storing them or changing the collection.
+---@param c moonreel.Collection
+---@param source moonreel.LabelSource
+---@param opts? moonreel.LearnOptions
+---@return moonreel.TrainedDetectors
+function concepts.train(c, source, opts)
+  local own, run = split_options(opts)
+  local checked, read = runs.check(run, c), labels.read(c, source)
+  local task = train.task(c, read, own)
+  local trained = train.validated(checked, task, train.folds(task, read.folds))
+  return {
+    concepts = tables.map(labels.counts(task.labels), function(counts, index)
+      local chosen = runs.describe(trained.node, index)
+      return tables.merge(
+        counts,
+        { name = task.names[index], method = run.method or "svm", chosen = chosen }
+      )
+    end),
+    detectors = runs.data(trained.node),
+    training = {
+      positions = task.shots.positions,
+      labels = task.labels,
+      held_out = trained.held_out,
+      scores = trained.scores,
+    },
+    test = { positions = read.test.positions, labels = read.test.labels:columns(task.concepts) },
+    video_groups = read.video_groups,
+    shots = c:snapshot().key,
+  }
+end
+
+---@param c moonreel.Collection
+---@param trained moonreel.TrainedDetectors
+local function check_trained(c, trained)
+  options.value("concepts", "the detectors", trained, { "table", required = true })
+  if trained.shots ~= c:snapshot().key then
+    errors.fail("the detectors were not trained on the shots that %s has now; train again", c.path)
+  end
+end
+
+---Scores a range of shots, except those trained on, without changing the collection.
+---@param c moonreel.Collection
+---@param trained moonreel.TrainedDetectors
+---@param range? {first?: integer, last?: integer} Positions, from 1. Default: all.
+---@return moonreel.ScoreBlock[]
+function concepts.score(c, trained, range)
+  check_trained(c, trained)
+  range = options.check("score", range, {
+    first = { "integer", default = 1, min = 1 },
+    last = { "integer", default = #c, min = 0, max = #c },
+  })
+  local trained_on, wanted = tables.invert(trained.training.positions:values()), {}
+  for position = range.first, range.last do
+    if not trained_on[position] then wanted[#wanted + 1] = position end
+  end
+  return score(c, trained.detectors, labels.column(wanted))
+end
+
+---Stores trained detectors with the scores of all other shots, replacing any of the same names.
+---@param c moonreel.Collection
+---@param trained moonreel.TrainedDetectors
+---@param blocks moonreel.ScoreBlock[] From `score`, for every shot once.
+---@return moonreel.LearnReport
+function concepts.store(c, trained, blocks)
+  check_trained(c, trained)
+  options.value("store", "the scores", blocks, { "table", required = true })
+  local training, test = trained.training, trained.test
+  blocks = tables.extend({ training }, blocks)
+  local positions = base.stack(tables.pluck(blocks, "positions"))
+  local order = store.first_rows(positions, #c)
+  if positions:rows() ~= #c or store.select(order):rows() ~= #c then
+    errors.fail("store: the scores must cover each of the %d shots once", #c)
+  end
+  local scores = store.gather(tables.pluck(blocks, "scores"), order)
+  local report = Report.measure(
+    trained.concepts,
+    { scores = training.held_out, labels = training.labels },
+    { scores = scores:take(test.positions), labels = test.labels }
+  )
+  local used = runs.features(trained.detectors)
+  c:change(function()
+    c:save_detectors {
+      concepts = report.concepts,
+      model = trained.detectors,
+      blocks = { { scores = scores, positions = base.sequence(1, #c) } },
+      features = tables.map(tables.keys(used), function(fingerprint)
+        return Shots.feature(c, used[fingerprint])
+      end),
+    }
+    for video, group in pairs(trained.video_groups) do
+      c.db:run("UPDATE videos SET group_name = ? WHERE number = ?", group, video)
+    end
+  end)
+  return report
+end
+
+---Trains a detector for each label, and scores every shot.
+---@param c moonreel.Collection
+---@param source moonreel.LabelSource
+---@param opts? moonreel.LearnOptions
+---@return moonreel.LearnReport
+function concepts.learn(c, source, opts)
+  return base.interruptible(c.writing, c, function()
+    local trained = concepts.train(c, source, opts)
+    return concepts.store(c, trained, concepts.score(c, trained))
+  end)
+end
+
+return concepts

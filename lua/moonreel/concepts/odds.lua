@@ -1,0 +1,80 @@
+-- Detectors pass log-odds to each other: a column for each concept, with NaN for no opinion.
+local base = require("moonreel.native.base")
+local native = require("moonreel.native.learn")
+local tables = require("moonreel.util.tables")
+
+local odds = {}
+
+---@alias moonreel.Sigmoid {a: number[], b: number[]}
+
+local LAST = -1e30
+
+---@param value any
+---@param count integer
+---@return any[]
+function odds.repeated(value, count)
+  local list = {}
+  for index = 1, count do
+    list[index] = value
+  end
+  return list
+end
+
+---Platt's sigmoid for each column.
+---@param held_out moonreel.Matrix
+---@param labels moonreel.Matrix
+---@return moonreel.Sigmoid
+function odds.calibrate(held_out, labels)
+  local a, b = native.platt(held_out, labels)
+  return { a = a, b = b }
+end
+
+---@param values moonreel.Matrix
+---@param sigmoid moonreel.Sigmoid
+---@return moonreel.Matrix
+function odds.of(values, sigmoid)
+  return native.blend({ native.affine(values, sigmoid.a, sigmoid.b) }, { -1 })
+end
+
+---@param values moonreel.Matrix
+---@return moonreel.Matrix
+function odds.probabilities(values)
+  return native.sigmoid(values, odds.repeated(-1, values:cols()), odds.repeated(0, values:cols()))
+end
+
+---@param values moonreel.Matrix
+---@param value number What absent ones become.
+---@return moonreel.Matrix
+function odds.filled(values, value)
+  return native.merge({ values, base.filled(values:rows(), values:cols(), value) }, "first")
+end
+
+---For each concept, the candidate with the highest AP. The earlier wins a tie, and a shot
+---without a score counts as ranked last.
+---@param candidates moonreel.Matrix[]
+---@param labels moonreel.Matrix
+---@return integer[] choices
+---@return number[] ap
+function odds.best(candidates, labels)
+  local choices, highest = odds.repeated(1, labels:cols()), odds.repeated(-1, labels:cols())
+  for index, candidate in ipairs(candidates) do
+    for c, ap in ipairs(native.ap(odds.filled(candidate, LAST), labels)) do
+      if ap > highest[c] then
+        choices[c], highest[c] = index, ap
+      end
+    end
+  end
+  return choices, highest
+end
+
+---Each concept's column from the candidate chosen for it.
+---@param candidates table<integer, moonreel.Matrix>
+---@param choices integer[]
+---@return moonreel.Matrix
+function odds.pick(candidates, choices)
+  return base.beside(tables.map(choices, function(choice, c)
+    return candidates[choice]:columns { c }
+  end))
+end
+
+return odds

@@ -1,0 +1,120 @@
+-- A run is a plain table that says how detectors are made, perhaps from other runs. Training one
+-- gives a tree of the same shape, whose nodes score shots. Each kind has a file in kinds/.
+local Model = require("moonreel.learn.model")
+local methods = require("moonreel.learn.methods")
+local options = require("moonreel.util.options")
+local tables = require("moonreel.util.tables")
+
+---@class moonreel.DetectionRun
+---@field method? string A learner (default "svm"), or a way to combine runs; see doc/detectors.md.
+---@field [string] any The method's own options.
+
+---@class moonreel.DetectorNode
+---@field kind string
+---@field features? moonreel.UsedFeature[] Those that it reads itself.
+---@field children? moonreel.DetectorNode[]
+---@field [string] any
+
+---@class moonreel.RunKind
+---@field check fun(run: table, c: moonreel.Collection): table May return a run of another kind.
+---@field fit fun(run: table, task: moonreel.Task): moonreel.DetectorNode, moonreel.Matrix
+---@field score fun(node: moonreel.DetectorNode, shots: moonreel.Shots): moonreel.Matrix
+---@field describe fun(node: moonreel.DetectorNode, concept: integer): string
+
+local runs = {}
+
+local KIND_OF_METHOD = {}
+for _, name in ipairs(methods.names) do
+  KIND_OF_METHOD[name] = "learnt"
+end
+
+runs.methods = tables.keys(KIND_OF_METHOD)
+
+local sources = {}
+for _, name in pairs(KIND_OF_METHOD) do
+  sources[name] = "moonreel.concepts.kinds." .. name
+end
+
+---@type table<string, moonreel.RunKind>
+local kinds = tables.lazy(sources, "kind of detector")
+
+---Checks a run, fills in its defaults, and settles which of the collection's features it uses.
+---@param run moonreel.DetectionRun|string A string is a method with its defaults.
+---@param c moonreel.Collection
+---@return table
+function runs.check(run, c)
+  options.value("learn", "a run", run, { "table|string", required = true })
+  local given = type(run) == "string" and { method = run } or tables.merge(run --[[@as table]])
+  local rule = { "string", default = "svm", choices = runs.methods }
+  given.method = options.value("learn", "method", given.method, rule)
+  local name = KIND_OF_METHOD[given.method]
+  local checked = kinds[name].check(given, c)
+  return tables.merge({ kind = name, method = given.method }, checked)
+end
+
+---@param run table As `check` returns it.
+---@param task moonreel.Task
+---@return moonreel.DetectorNode
+---@return moonreel.Matrix held_out Log-odds to choose by. They also tuned it, so never report them.
+function runs.fit(run, task)
+  local node, held_out = kinds[run.kind].fit(run, task)
+  node.kind = run.kind
+  return node, held_out
+end
+
+---@param node moonreel.DetectorNode
+---@param shots moonreel.Shots
+---@return moonreel.Matrix log_odds
+function runs.score(node, shots)
+  return kinds[node.kind].score(node, shots)
+end
+
+---@param node moonreel.DetectorNode
+---@param concept integer
+---@return string
+function runs.describe(node, concept)
+  return kinds[node.kind].describe(node, concept)
+end
+
+---A copy of a tree, with each node's model changed.
+---@param node moonreel.DetectorNode
+---@param change fun(model: any): any
+---@return moonreel.DetectorNode
+local function with_models(node, change)
+  local children = node.children
+    and tables.map(node.children, function(child)
+      return with_models(child, change)
+    end)
+  return tables.merge(node, { children = children, model = node.model and change(node.model) })
+end
+
+---@param node moonreel.DetectorNode
+---@return table plain
+function runs.data(node)
+  return with_models(node, function(model)
+    return model:data()
+  end)
+end
+
+---@param data table
+---@return moonreel.DetectorNode
+function runs.from_data(data)
+  return with_models(data, Model.from_data)
+end
+
+---The features that a tree reads, each once.
+---@param node moonreel.DetectorNode
+---@param found? table<string, moonreel.UsedFeature>
+---@return table<string, moonreel.UsedFeature> by_fingerprint
+function runs.features(node, found)
+  found = found or {}
+  for _, feature in ipairs(node.features or {}) do
+    found[feature.fingerprint] = feature
+  end
+  for _, child in ipairs(node.children or {}) do
+    runs.features(child, found)
+  end
+  return found
+end
+
+return runs
