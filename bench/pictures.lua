@@ -46,4 +46,13 @@ function pictures.cosine(a, b)
   return dot(a, b) / (pictures.length(a) * pictures.length(b))
 end
 
+-- RootSIFT squared is the histogram.
+function pictures.squares(roots)
+  local values = {}
+  for index, root in ipairs(roots) do
+    values[index] = root * root
+  end
+  return values
+end
+
 return pictures

@@ -6,12 +6,9 @@ local pictures = require("bench.pictures")
 
 local STEP, CELL = 6, 6
 
--- RootSIFT squared is the histogram, which VLFeat normalises, clips at 0.2 and normalises again.
+-- VLFeat normalises the histogram, clips at 0.2 and normalises again.
 local function as_lowe(root)
-  local values = {}
-  for index, value in ipairs(root) do
-    values[index] = value * value
-  end
+  local values = pictures.squares(root)
   local length = pictures.length(values)
   for index, value in ipairs(values) do
     values[index] = math.min(value / length, 0.2)

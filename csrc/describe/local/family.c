@@ -21,6 +21,10 @@ size_t mr_local_size(const mr_local_descriptor *descriptor) {
   return descriptor->surf ? MR_SURF_SIZE : descriptor->channel_count * MR_SIFT_SIZE;
 }
 
+/* Rounding 384 values adds less than 10, so no descriptor or word is longer than 255. One longer
+ * word would take a whole codebook off the 16-bit path of assignment. */
+static const float LENGTH = 245;
+
 void mr_root_scales(const mr_local_descriptor *descriptor, const float *masses, float flat,
                     float *scales) {
   float total = 0;
@@ -30,5 +34,5 @@ void mr_root_scales(const mr_local_descriptor *descriptor, const float *masses, 
     total += scales[c] * masses[c];
   }
   for (size_t c = 0; c < descriptor->channel_count; c++)
-    if (scales[c] > 0) scales[c] = 255 * sqrtf(scales[c] / total);
+    if (scales[c] > 0) scales[c] = LENGTH * sqrtf(scales[c] / total);
 }

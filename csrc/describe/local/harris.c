@@ -13,7 +13,8 @@
 static const float INTEGRATION = 1.4F; /* the window's deviation, in those of the derivative */
 static const float TRACE_WEIGHT = 0.05F;
 static const float TWIN_DISTANCE = 0.5F, TWIN_RATIO = 1.5F; /* in scales */
-enum { FARTHEST_PEAK = 2, START = 1 };
+/* Corners of finer levels than the first seldom survive a change of scale. */
+enum { FIRST_LEVEL = 2, FARTHEST_PEAK = 2 };
 enum { SMALLEST_OCTAVE = 12, BUCKET = 8 };
 
 /* In pixels of the source. */
@@ -95,9 +96,10 @@ static mr_status laplacians_around(mr_scale_space *space, size_t level, corner a
   return MR_OK;
 }
 
-/* Climbs the Laplacian from the corner's own level. Leaves the scale at 0 if no peak is near. */
+/* Climbs the Laplacian from the level nearest to the corner's window. Leaves the scale at 0 if no
+ * peak is near. */
 static mr_status select_scale(mr_scale_space *space, size_t found_level, corner *found) {
-  int level = (int)found_level + (int)START, heading = 0;
+  int level = (int)found_level + 1, heading = 0;
   for (int steps = 0; steps <= FARTHEST_PEAK && level >= 0; steps++) {
     float around[3];
     MR_TRY(laplacians_around(space, (size_t)level, *found, around));
@@ -205,7 +207,7 @@ mr_status mr_harris_laplace(mr_scale_space *space, mr_harris_options options, mr
   MR_SCOPED float *work = mr_allocate(WORK_PLANES * source.width * source.height, sizeof *work);
   if (!work) return mr_out_of_memory();
   size_t side = mr_min(source.width, source.height);
-  for (size_t level = 0; side >> mr_octave_of(level) >= SMALLEST_OCTAVE; level++)
+  for (size_t level = FIRST_LEVEL; side >> mr_octave_of(level) >= SMALLEST_OCTAVE; level++)
     MR_TRY(find_corners(space, level, powf(options.threshold, 4), work, &corners));
   MR_TRY(keep_strongest(&corners, options.limit, source));
   *count = corners.count;
