@@ -23,51 +23,70 @@ void mr_scan_plain(const int8_t *codes, size_t rows, size_t dims, const int16_t 
 
 typedef struct {
   mr_matrix codes;
-  int32_t *nearest;
+  size_t first;
 } stretch;
 
 typedef struct {
   const stretch *stretches;
-  const int16_t *queries;
-  size_t query_count;
-  mr_scan_kernel *kernel;
-} scan;
+  mr_stretch_visitor *visit;
+  const void *context;
+} walk;
 
-static mr_status scan_stretch(void *context, size_t index, size_t worker) {
+static mr_status visit_stretch(void *context, size_t index, size_t worker) {
   (void)worker;
-  const scan *job = context;
-  stretch own = job->stretches[index];
-  size_t dims = own.codes.cols, tile = mr_round_up(mr_ceil_div(TILE_BYTES, dims), 4);
-  for (size_t row = 0; row < own.codes.rows; row++) own.nearest[row] = INT32_MAX;
-  for (size_t row = 0; row < own.codes.rows; row += tile)
-    for (size_t query = 0; query < job->query_count; query++)
-      job->kernel(mr_row(own.codes, row), mr_min(tile, own.codes.rows - row), dims,
-                  job->queries + query * dims, own.nearest + row);
+  const walk *job = context;
+  job->visit(job->context, job->stretches[index].codes, job->stretches[index].first);
   return MR_OK;
 }
 
-mr_status mr_scan_codes(const mr_matrix *blocks, size_t count, mr_matrix queries,
-                        int32_t *nearest) {
-  size_t dims = queries.cols, tasks = 0;
-  if (queries.type != MR_I8 || queries.rows == 0 || dims == 0 || dims > MR_MAX_CODE_BYTES)
+mr_status mr_for_stretches(const mr_matrix *blocks, size_t count, size_t dims,
+                           mr_stretch_visitor *visit, const void *context) {
+  if (dims == 0 || dims > MR_MAX_CODE_BYTES)
     return mr_fail(MR_EARGUMENT, "a query is 1 to %d signed bytes", MR_MAX_CODE_BYTES);
-  size_t task_rows = mr_round_up(mr_ceil_div(TASK_BYTES, dims), 4);
+  size_t tasks = 0, task_rows = mr_round_up(mr_ceil_div(TASK_BYTES, dims), 4);
   for (size_t i = 0; i < count; i++) {
     if (blocks[i].type != MR_I8 || blocks[i].cols != dims)
       return mr_fail(MR_EARGUMENT, "the codes must be %zu signed bytes, like the query", dims);
     tasks += mr_ceil_div(blocks[i].rows, task_rows);
   }
   MR_SCOPED stretch *stretches = mr_allocate(tasks, sizeof *stretches);
-  MR_SCOPED int16_t *widened = mr_allocate(queries.rows * dims, sizeof *widened);
-  if (!stretches || !widened) return mr_out_of_memory();
-  for (size_t i = 0; i < queries.rows * dims; i++)
-    widened[i] = (int16_t)((int8_t *)queries.data)[i];
-  for (size_t i = 0, task = 0; i < count; nearest += blocks[i++].rows)
+  if (!stretches) return mr_out_of_memory();
+  for (size_t i = 0, task = 0, first = 0; i < count; first += blocks[i++].rows)
     for (size_t row = 0; row < blocks[i].rows; row += task_rows)
       stretches[task++] = (stretch){
-          mr_slice(blocks[i], row, mr_min(task_rows, blocks[i].rows - row)), nearest + row};
-  scan job = {stretches, widened, queries.rows, MR_PICK_AVX2(mr_scan_avx2, mr_scan_plain)};
-  return mr_parallel_for(tasks, scan_stretch, &job);
+          mr_slice(blocks[i], row, mr_min(task_rows, blocks[i].rows - row)), first + row};
+  return mr_parallel_for(tasks, visit_stretch, &(walk){stretches, visit, context});
+}
+
+typedef struct {
+  const int16_t *queries;
+  size_t query_count;
+  mr_scan_kernel *kernel;
+  int32_t *nearest;
+} scan;
+
+static void scan_stretch(const void *context, mr_matrix codes, size_t first) {
+  const scan *job = context;
+  int32_t *nearest = job->nearest + first;
+  size_t dims = codes.cols, tile = mr_round_up(mr_ceil_div(TILE_BYTES, dims), 4);
+  for (size_t row = 0; row < codes.rows; row++) nearest[row] = INT32_MAX;
+  for (size_t row = 0; row < codes.rows; row += tile)
+    for (size_t query = 0; query < job->query_count; query++)
+      job->kernel(mr_row(codes, row), mr_min(tile, codes.rows - row), dims,
+                  job->queries + query * dims, nearest + row);
+}
+
+mr_status mr_scan_codes(const mr_matrix *blocks, size_t count, mr_matrix queries,
+                        int32_t *nearest) {
+  if (queries.type != MR_I8 || queries.rows == 0)
+    return mr_fail(MR_EARGUMENT, "a query is 1 to %d signed bytes", MR_MAX_CODE_BYTES);
+  MR_SCOPED int16_t *widened = mr_allocate(queries.rows * queries.cols, sizeof *widened);
+  if (!widened) return mr_out_of_memory();
+  for (size_t i = 0; i < queries.rows * queries.cols; i++)
+    widened[i] = (int16_t)((int8_t *)queries.data)[i];
+  scan job = {widened, queries.rows, MR_PICK_AVX2(mr_scan_avx2, mr_scan_plain), NULL};
+  job.nearest = nearest;
+  return mr_for_stretches(blocks, count, queries.cols, scan_stretch, &job);
 }
 
 /* A float's leading bits order distances into buckets under 1% wide. */

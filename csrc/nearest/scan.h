@@ -7,6 +7,12 @@
 /* 255^2 for each dimension must fit an int32_t. */
 enum { MR_MAX_CODE_BYTES = 32768 };
 
+/* Visits the blocks' rows of `dims` bytes in parallel, a stretch at a time. `first` is the number of
+ * a stretch's first row, from 0, with the blocks taken as one matrix. */
+typedef void mr_stretch_visitor(const void *context, mr_matrix codes, size_t first);
+mr_status mr_for_stretches(const mr_matrix *blocks, size_t count, size_t dims,
+                           mr_stretch_visitor *visit, const void *context);
+
 /* nearest[i] = min(nearest[i], |codes[i] - query|^2), for `rows` rows of `dims` bytes. */
 typedef void mr_scan_kernel(const int8_t *codes, size_t rows, size_t dims, const int16_t *query,
                             int32_t *nearest);

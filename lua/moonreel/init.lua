@@ -37,6 +37,7 @@ local mr = require("moonreel.util.tables").lazy({
 
   -- Text and search
   text = "moonreel.text",
+  search = "moonreel.search",
 
   -- Interactive use
 

@@ -19,6 +19,14 @@ function Collection:learn(labels, opts)
   return require("moonreel.concepts").learn(self, labels, opts)
 end
 
+---Ranks shots for a text or a topic, by fusing whichever channels can answer it.
+---@param topic string|moonreel.Query
+---@param opts? moonreel.SearchOptions
+---@return moonreel.Scores
+function Collection:search(topic, opts)
+  return (require("moonreel.search.automatic").search(self, topic, opts))
+end
+
 ---Ranks shots by their likeness to examples: shot ids, image files or clips.
 ---@param examples moonreel.Example|moonreel.Example[]
 ---@param opts? moonreel.LikeOptions

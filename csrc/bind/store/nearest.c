@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "bind/store/store.h"
 #include "nearest/scan.h"
+#include "nearest/slope.h"
 
 enum { MOST_EXTRA_ROWS = 20000 };
 
@@ -24,6 +25,18 @@ static int l_shortlist(lua_State *L) {
   mr_matrix found = mr_push_matrix(L, MR_I32, mr_min(rows, wanted + MOST_EXTRA_ROWS), 1);
   mr_raise_unless_ok(L, shortlist(blocks, count, rows, queries, wanted, &found));
   mr_push_view(L, found, -1);
+  return 1;
+}
+
+static int l_scan_slope(lua_State *L) {
+  size_t count, rows = 0;
+  mr_matrix slope = mr_check_matrix_as(L, 2, MR_F32);
+  mr_require_finite(L, slope, "the slope");
+  double offset = mr_check_finite(L, 3), gamma = mr_check_finite(L, 4);
+  const mr_matrix *blocks = mr_check_matrices(L, 1, &count);
+  for (size_t i = 0; i < count; i++) rows += blocks[i].rows;
+  float *out = mr_push_matrix(L, MR_F32, rows, 1).data;
+  mr_raise_unless_ok(L, mr_scan_slope(blocks, count, slope, offset, gamma, out));
   return 1;
 }
 
@@ -53,6 +66,6 @@ static int l_smallest(lua_State *L) {
 
 void mr_open_nearest(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"shortlist", l_shortlist}, {"smallest", l_smallest}, {NULL, NULL}};
+      {"shortlist", l_shortlist}, {"scan_slope", l_scan_slope}, {"smallest", l_smallest}, {NULL, NULL}};
   luaL_setfuncs(L, functions, 0);
 }

@@ -1,11 +1,12 @@
 -- Search by example: nearest neighbours on a collection's features.
 local base = require("moonreel.native.base")
 local basis = require("moonreel.collection.basis")
-local errors = require("moonreel.util.errors")
 local example_rows = require("moonreel.index.examples")
+local features_for = require("moonreel.search.features")
 local kernels = require("moonreel.learn.kernels")
 local native = require("moonreel.native.learn")
 local options = require("moonreel.util.options")
+local pool_rows = require("moonreel.search.pool")
 local scores = require("moonreel.scores")
 local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
@@ -21,25 +22,9 @@ local OPTIONS = {
   depth = { "integer", default = 1000, min = 1 },
 }
 
-local KINDS_BY_STRENGTH = { "model", "words", "global", "imported", "audio" }
 local EXACT_UP_TO_VALUES = 1 << 27 -- about 4,000 shots of a pyramid histogram
 local BLOCK_VALUES = 1 << 24
 local YARDSTICK_ROWS = 32
-
----The features of the strongest kind that the examples in the collection have.
----@param c moonreel.Collection
----@param shots moonreel.Shot[]
----@return moonreel.Feature[]
-local function default_features(c, shots)
-  local positions = tables.pluck(shots, "position")
-  for _, kind in ipairs(KINDS_BY_STRENGTH) do
-    local usable = tables.filter(c:features(), function(feature)
-      return feature.recipe.kind == kind and feature:positions(positions):rows() == #positions
-    end)
-    if #usable > 0 then return usable end
-  end
-  error(("%s has no feature that all these examples have"):format(c.path), 0)
-end
 
 ---The factor that makes the mean distance from the examples to other shots 1, so that features of
 ---any scale count alike.
@@ -101,12 +86,8 @@ local function likeness(features, rows, positions, pool)
     local distances = tables.map(features, function(feature, index)
       return kernels.kind(feature.kernel).compare(feature:rows(some), rows[index])
     end)
-    local by_example, lists =
-      native.blend(distances, weights, { exponential = true }):transpose(), {}
-    for example = 1, by_example:rows() do
-      lists[example] = by_example:slice(example, example)
-    end
-    parts[#parts + 1] = native.merge(lists, pool)
+    local by_example = native.blend(distances, weights, { exponential = true }):transpose()
+    parts[#parts + 1] = pool_rows(by_example, pool)
   end
   return parts
 end
@@ -117,14 +98,7 @@ end
 ---@return moonreel.Scores
 return function(c, examples, opts)
   local checked = options.check("like", opts, OPTIONS)
-  local names = type(checked.feature) == "string" and { checked.feature } or checked.feature
-  if #c == 0 then errors.fail("%s has no shots yet", c.path) end
-  local features = names
-      and names[1]
-      and tables.map(names, function(name)
-        return c:feature(name)
-      end)
-    or default_features(c, select(2, example_rows(c, examples, {})).shots)
+  local features = features_for(c, examples, checked.feature)
   local rows = example_rows(c, examples, features)
   local positions = candidates(features, rows, checked.depth)
   local values = positions:rows() > 0

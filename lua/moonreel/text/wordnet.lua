@@ -111,6 +111,16 @@ local function candidates(words, part)
   return forms
 end
 
+---Where the meanings of a lemma are in the data file, the commonest first.
+---@param lemma string
+---@param part string
+---@return integer[]
+local function offsets_of(lemma, part)
+  local entry = find("index." .. part, lemma) or {}
+  local first = #entry - (math.tointeger(entry[3]) or 0) + 1
+  return tables.map(table.move(entry, first, #entry, 1, {}), math.tointeger)
+end
+
 ---One meaning of a word.
 ---@class moonreel.Sense
 ---@field lemma string The dictionary form, with spaces between words.
@@ -128,10 +138,8 @@ function wordnet.senses(name)
   for _, part in ipairs(#words > 0 and PARTS_OF_SPEECH or {}) do
     local seen = {}
     for _, form in ipairs(candidates(words, part)) do
-      local entry = not seen[form] and find("index." .. part, form) or {}
-      local count = math.tointeger(entry[3]) or 0
-      for rank = 1, count do
-        local lemma, offset = form:gsub("_", " "), math.tointeger(entry[#entry - count + rank])
+      for rank, offset in ipairs(seen[form] and {} or offsets_of(form, part)) do
+        local lemma = form:gsub("_", " ")
         senses[#senses + 1] = { lemma = lemma, part = part, offset = offset, rank = rank }
       end
       seen[form] = true
@@ -140,16 +148,41 @@ function wordnet.senses(name)
   return senses
 end
 
----The words that share a meaning with `name`, its own dictionary forms among them.
----@param name string
+---@param sense moonreel.Sense
 ---@return string[]
-function wordnet.synonyms(name)
+local function members(sense)
+  local entry, lemmas = fields_of(line_from(open("data." .. sense.part), sense.offset) or ""), {}
+  for index = 1, tonumber(entry[4] or "0", 16) do
+    lemmas[index] = entry[3 + 2 * index]:lower():gsub("%(%a+%)$", "")
+  end
+  return lemmas
+end
+
+local LARGEST_PRODUCT_OF_RANKS = 4
+
+---Whether a meaning is among the commonest of both words that have it.
+---@param sense moonreel.Sense
+---@param synonym string
+---@return boolean
+local function is_common(sense, synonym)
+  local rank = tables.invert(offsets_of(synonym, sense.part))[sense.offset] or math.huge
+  return sense.rank * rank <= LARGEST_PRODUCT_OF_RANKS
+end
+
+---The words that share a meaning with `name`, its own dictionary forms among them. With `common`,
+---rare meanings are left out: a dog is then no sausage.
+---@param name string
+---@param opts? {common?: boolean}
+---@return string[]
+function wordnet.synonyms(name, opts)
+  local common = options.check("synonyms", opts, { common = { "boolean" } }).common
   local synonyms, seen = {}, {}
   for _, sense in ipairs(wordnet.senses(name)) do
-    local entry = fields_of(line_from(open("data." .. sense.part), sense.offset) or "")
-    for index = 1, tonumber(entry[4] or "0", 16) do
-      local word = entry[3 + 2 * index]:lower():gsub("%(%a+%)$", ""):gsub("_", " ")
-      synonyms[#synonyms + 1], seen[word] = not seen[word] and word or nil, true
+    local too_rare = common and sense.rank > LARGEST_PRODUCT_OF_RANKS
+    for _, lemma in ipairs(too_rare and {} or members(sense)) do
+      if not seen[lemma] and (not common or is_common(sense, lemma)) then
+        synonyms[#synonyms + 1], seen[lemma] = lemma:gsub("_", " "), true
+      end
     end
   end
   return synonyms

@@ -92,6 +92,14 @@ function store.gather(parts, rows) end
 ---@return moonreel.Matrix
 function store.shortlist(blocks, queries, wanted) end
 
+---Estimates exp(-gamma |x|^2) (offset + slope . x) for each row x, as an `f32` column.
+---@param blocks moonreel.Matrix[] `i8` codes, numbered as if they were stacked.
+---@param slope moonreel.Matrix|number[] One row.
+---@param offset number
+---@param gamma number
+---@return moonreel.Matrix
+function store.scan_slope(blocks, slope, offset, gamma) end
+
 ---The rows of the smallest values of a short column, smallest first.
 ---@param distances moonreel.Matrix
 ---@param count integer

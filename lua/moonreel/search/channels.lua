@@ -1,0 +1,60 @@
+-- The sources of evidence that a search fuses. A new one is a new entry in this list.
+local concept_scores = require("moonreel.search.concept_scores")
+local selection = require("moonreel.search.selection")
+local tables = require("moonreel.util.tables")
+
+---@class moonreel.SearchChannel
+---@field name string
+---@field weight number Its share when nothing has been trained.
+---@field search fun(c: moonreel.Collection, topic: table, params?: table): moonreel.Scores?, string? Scores and what they rest on; or nothing, and what would make it answer.
+
+---@param c moonreel.Collection
+---@param text string
+---@return string
+local function not_said(c, text)
+  local nearest = tables.pluck(c:text_index():corrections(text), "nearest")
+  local hint = #nearest > 0 and ("; did you mean '%s'?"):format(table.concat(nearest, " ")) or ""
+  return "no transcript has these words" .. hint
+end
+
+---@type moonreel.SearchChannel[]
+return {
+  {
+    name = "transcripts",
+    weight = 0.3,
+    search = function(c, topic, params)
+      if not topic.text:find("%S") and not next(topic.texts) then return nil end
+      if not next(require("moonreel.text.speech").indexes(c)) then
+        local advice = "there are none; put subtitles beside the videos and index again, or run: "
+        return nil, advice .. ("moonreel import %s transcripts FILE..."):format(c.path)
+      end
+      local found = require("moonreel.search.strategies.transcripts")(c, topic, params)
+      if #found == 0 then return nil, not_said(c, topic.text) end
+      return found
+    end,
+  },
+  {
+    name = "detectors",
+    weight = 0.4,
+    search = function(c, topic, params)
+      local selected = selection.select(c, topic, params)
+      if #selected > 0 then
+        local reasons = tables.map(selected, function(concept)
+          return ("%s: %s"):format(concept.name, concept.why)
+        end)
+        return selection.combine(c, selected), table.concat(reasons, "; ")
+      elseif #concept_scores.names(c) == 0 then
+        return nil, ("there are none; run: moonreel learn %s LABELS.csv"):format(c.path)
+      end
+      return nil, ("the text names no concept; to list them, run: moonreel info %s"):format(c.path)
+    end,
+  },
+  {
+    name = "examples",
+    weight = 0.3,
+    search = function(c, topic, params)
+      if #topic.examples == 0 then return nil, "none were given; add --like SHOT or --like FILE" end
+      return require("moonreel.search.strategies.examples")(c, topic, params)
+    end,
+  },
+}

@@ -1,0 +1,13 @@
+-- c:search as a strategy: fixed weights, and no training.
+local tables = require("moonreel.util.tables")
+
+---Ranks shots by a fixed weighted sum of whichever channels answer.
+---@param c moonreel.Collection
+---@param topic string|moonreel.Query
+---@param params? moonreel.SearchOptions
+---@return moonreel.Scores
+local function default(c, topic, params)
+  return c:search(topic, tables.merge({ quiet = true }, params))
+end
+
+return default

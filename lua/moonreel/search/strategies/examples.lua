@@ -1,0 +1,16 @@
+-- An SVM that tells a topic's examples from random shots (MediaMill's Merry).
+local classify = require("moonreel.search.classify")
+local query = require("moonreel.search.query")
+
+---Ranks shots by an SVM that is trained on the topic's examples.
+---@param c moonreel.Collection
+---@param topic string|moonreel.Query
+---@param params? moonreel.ClassifyOptions
+---@return moonreel.Scores
+local function examples(c, topic, params)
+  topic = query.complete(topic)
+  if #topic.examples == 0 then return query.nothing(c) end
+  return classify(c, topic.examples, nil, query.own(params))
+end
+
+return examples

@@ -1,0 +1,15 @@
+-- Nearest neighbours of a topic's examples, on any feature.
+local query = require("moonreel.search.query")
+
+---Ranks shots by their distance to the nearest of the topic's examples.
+---@param c moonreel.Collection
+---@param topic string|moonreel.Query
+---@param params? moonreel.LikeOptions
+---@return moonreel.Scores
+local function nearest(c, topic, params)
+  topic = query.complete(topic)
+  if #topic.examples == 0 then return query.nothing(c) end
+  return c:like(topic.examples, query.own(params))
+end
+
+return nearest
