@@ -8,7 +8,7 @@ local shared = require("moonreel.util.shared")
 ---@param opts? moonreel.IndexOptions
 ---@return moonreel.IndexReport
 function Collection:index(paths, opts)
-  return require("moonreel.index")(self, paths, opts)
+  return require("moonreel.index").run(self, paths, opts)
 end
 
 ---Trains a detector for each label, and scores every shot.
@@ -93,6 +93,22 @@ end
 ---@return moonreel.Feature
 function Collection:import_feature(name, source, opts)
   return require("moonreel.index.exchange").import(self, name, source, opts)
+end
+
+---Adds the shots of a master shot reference under their own ids. `index` then computes features.
+---@param references string|string[] Files or folders.
+---@param opts? moonreel.ImportShotsOptions
+---@return moonreel.ImportShotsReport
+function Collection:import_shots(references, opts)
+  return require("moonreel.index.import_shots")(self, references, opts)
+end
+
+---Adds concept scores that were computed elsewhere: a table, a `.npy` file or a matrix.
+---@param source string|moonreel.Matrix
+---@param opts? moonreel.ImportScoresOptions
+---@return string[] concepts
+function Collection:import_scores(source, opts)
+  return require("moonreel.index.import_scores")(self, source, opts)
 end
 
 ---Saves the codebooks, so that another collection can be indexed with the same ones.

@@ -28,11 +28,17 @@ static int l_close(lua_State *L) {
   return 0;
 }
 
+/* A private or frozen database takes no locks, which cluster file systems handle badly. */
 static int l_open(lua_State *L) {
+  static const char *const modes[] = {"shared", "create", "private", "frozen", NULL};
+  enum { SHARED, CREATE, PRIVATE, FROZEN };
   const char *path = mr_check_path(L, 1);
-  int flags = SQLITE_OPEN_READWRITE | (lua_toboolean(L, 2) ? SQLITE_OPEN_CREATE : 0);
+  int mode = luaL_checkoption(L, 2, "shared", modes);
+  int flags = mode == FROZEN ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+  if (mode == CREATE || mode == PRIVATE) flags |= SQLITE_OPEN_CREATE;
+  const char *file_system = mode == PRIVATE || mode == FROZEN ? "unix-none" : NULL;
   sqlite3 **db = mr_push_object(L, DATABASE, sizeof(sqlite3 *));
-  if (sqlite3_open_v2(path, db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+  if (sqlite3_open_v2(path, db, flags | SQLITE_OPEN_NOMUTEX, file_system) != SQLITE_OK)
     mr_raise(L, "%s: %s", path, sqlite3_errmsg(*db));
   sqlite3_busy_timeout(*db, WAIT_FOR_LOCK_MS);
   sqlite3_db_config(*db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);

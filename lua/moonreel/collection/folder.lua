@@ -47,7 +47,7 @@ function folder.create(path)
   local draft = path .. "/" .. DRAFT
   files.remove(draft)
   files.remove(draft .. "-journal")
-  local db <close> = store.open(draft, true)
+  local db <close> = store.open(draft, "private")
   db:transaction(function()
     local stamp = "PRAGMA application_id = %d; PRAGMA user_version = %d;"
     db:script(schema.TABLES .. stamp:format(schema.APPLICATION_ID, schema.VERSION))
@@ -56,14 +56,40 @@ function folder.create(path)
   base.sync(path)
 end
 
+---Whether a cluster job is planned and not yet merged.
 ---@param path string
+---@return boolean
+function folder.has_job(path)
+  return folder.is_collection(path .. "/job")
+end
+
+---Copies the catalogue, less its pictures, into a folder that shares the collection's files.
+---@param path string
+---@param name string Of the new folder, within the collection.
+function folder.freeze(path, name)
+  local copy = path .. "/" .. name
+  files.remove(copy)
+  folder.create(copy)
+  files.remove(copy .. "/data")
+  files.must(copy, require("lfs").link("../data", copy .. "/data", true))
+  local db <close> = store.open(copy .. "/" .. CATALOGUE)
+  db:run("ATTACH ? AS source", path .. "/" .. CATALOGUE)
+  local names = [[SELECT name FROM main.sqlite_schema
+    WHERE type = 'table' AND name NOT IN ('thumbnails', 'sqlite_sequence')]]
+  for _, part in ipairs(db:rows(names)) do
+    db:script(('INSERT INTO main."%s" SELECT * FROM source."%s"'):format(part.name, part.name))
+  end
+end
+
+---@param path string
+---@param frozen? boolean Reads without locks, which is safe only if nothing ever writes to it.
 ---@return moonreel.Database
-function folder.open_catalogue(path)
+function folder.open_catalogue(path, frozen)
   if not folder.is_collection(path) then
     local problem = files.kind(path) and "not a collection" or "no such collection"
     errors.fail("%s: %s; make one with: moonreel index COLLECTION FOLDER", path, problem)
   end
-  local db = store.open(base.realpath(path) .. "/" .. CATALOGUE)
+  local db = store.open(base.realpath(path) .. "/" .. CATALOGUE, frozen and "frozen" or nil)
   if db:value("PRAGMA application_id") ~= schema.APPLICATION_ID then
     errors.fail("%s: its %s is not moonreel's; restore it from a copy", path, CATALOGUE)
   end

@@ -25,13 +25,13 @@ local Collection = {}
 Collection.__index = Collection
 
 ---@param path string
----@param opts? {create?: boolean}
+---@param opts? {create?: boolean, frozen?: boolean}
 ---@return moonreel.Collection
 function Collection.open(path, opts)
   options.value("open", "the path", path, { "string", required = true })
-  local create = options.check("open", opts, { create = { "boolean" } }).create
-  if create and not folder.is_collection(path) then folder.create(path) end
-  local db = folder.open_catalogue(path)
+  opts = options.check("open", opts, { create = { "boolean" }, frozen = { "boolean" } })
+  if opts.create and not folder.is_collection(path) then folder.create(path) end
+  local db = folder.open_catalogue(path, opts.frozen)
   local storage = Storage.new(files.must(path, base.realpath(path)), db)
   return setmetatable({ path = path, db = db, storage = storage, cache = {} }, Collection)
 end
@@ -89,6 +89,13 @@ function Collection:change(work, ...)
     stamp(self, "revision")
     return table.unpack(results, 1, results.n)
   end, ...)
+end
+
+---To be called, as the writer, before work that would change what a cluster job is working on.
+function Collection:require_no_job()
+  if not folder.has_job(self.path) then return end
+  local fix = "finish it with 'moonreel merge %s', or give it up by adding --discard"
+  errors.fail("%s: a cluster job is under way; " .. fix, self.path, self.path)
 end
 
 ---To be called, within `change`, by whatever adds or removes shots.
@@ -256,6 +263,7 @@ end
 ---@field width integer
 ---@field height integer
 ---@field group_name? string
+---@field detached 0|1 Its shots were imported without the file, and `path` is only a name.
 
 ---The indexed files, by number. An image or a sound counts as a video of one shot.
 ---@return moonreel.Video[]

@@ -18,6 +18,9 @@ CREATE TABLE videos (
   problem TEXT,
   kind TEXT,                              -- video, image or audio
   whole INTEGER NOT NULL DEFAULT 0,
+  given INTEGER NOT NULL DEFAULT 0,       -- its shots are from a master shot reference
+  pictures TEXT NOT NULL DEFAULT 'file',  -- where its frames come from: file, key frames or none
+  detached INTEGER NOT NULL DEFAULT 0,    -- there is no such file; the path is only a name
   bytes INTEGER, modified REAL, digest TEXT,
   duration REAL, frames INTEGER, width INTEGER, height INTEGER,
   has_audio INTEGER NOT NULL DEFAULT 0,
@@ -39,6 +42,14 @@ CREATE TABLE shots (
   start REAL NOT NULL, stop REAL NOT NULL, key_time REAL,
   UNIQUE (video, number)
 );
+
+-- Image files that stand for a shot, its representative one first.
+CREATE TABLE key_frames (
+  shot INTEGER NOT NULL REFERENCES shots ON DELETE CASCADE,
+  number INTEGER NOT NULL,
+  path TEXT NOT NULL,
+  PRIMARY KEY (shot, number)
+) WITHOUT ROWID;
 
 CREATE TABLE thumbnails (
   shot INTEGER PRIMARY KEY REFERENCES shots ON DELETE CASCADE,

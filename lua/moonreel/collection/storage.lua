@@ -4,6 +4,7 @@ local base = require("moonreel.native.base")
 local bundle = require("moonreel.util.bundle")
 local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
+local folder = require("moonreel.collection.folder")
 local lfs = require("lfs")
 local npy = require("moonreel.util.npy")
 
@@ -113,6 +114,8 @@ end
 
 ---Deletes what nothing refers to, including what a killed writer left.
 function Storage:sweep()
+  files.remove(self.root .. "/scratch")
+  if folder.has_job(self.root) then return end -- its workers read the files of an earlier moment
   self.db:run(("DELETE FROM files WHERE name NOT IN (%s)"):format(self:names_in_use()))
   local kept = {}
   for _, file in ipairs(self.db:rows("SELECT name FROM files")) do
@@ -121,7 +124,6 @@ function Storage:sweep()
   for _, name in ipairs(files.list(self.root .. "/data")) do
     if not kept[name] then files.remove(self:path(name)) end
   end
-  files.remove(self.root .. "/scratch")
 end
 
 return Storage

@@ -40,7 +40,7 @@ Batch.__index = Batch
 function Batch.new(folder)
   files.remove(folder)
   files.make_folder(folder)
-  local db = store.open(folder .. "/batch.sqlite", true)
+  local db = store.open(folder .. "/batch.sqlite", "private")
   db:script(TABLES)
   return setmetatable({ folder = folder, db = db, videos = 0, slots = 0, outputs = {} }, Batch)
 end

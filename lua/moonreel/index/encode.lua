@@ -12,7 +12,9 @@ local recipes = require("moonreel.index.recipes")
 local tables = require("moonreel.util.tables")
 
 local VIDEOS_AT_ONCE = 1000
-local UNFINISHED = "(state = 'pending' OR (state = 'indexed' AND encoded_to < ?1))"
+local UNFINISHED = 
+  "(state = 'pending' OR (state = 'indexed' AND encoded_to < ?1 AND pictures != 'none'))"
+local IN_SHARE = "FROM videos WHERE " .. UNFINISHED .. " AND number BETWEEN ?2 AND ?3"
 local WORK = "max(duration, 1)"
 
 ---A kill costs at most this much work, while long jobs still make few segments.
@@ -22,9 +24,18 @@ local function commit_interval(elapsed)
   return math.min(math.max(elapsed / 4, 2), 300)
 end
 
+---Some of the videos, for a process that may not write to the collection.
+---@class moonreel.EncodingShare
+---@field first integer The lowest video number.
+---@field last integer
+---@field finished table<integer, boolean> Videos to pass over.
+---@field draft string A folder to build each batch in.
+---@field deliver fun(folder: string) Takes a finished batch away.
+
 ---One run over the unfinished videos.
 ---@class moonreel.Encoding
 ---@field c moonreel.Collection
+---@field share moonreel.EncodingShare
 ---@field report moonreel.IndexReport
 ---@field progress moonreel.Progress
 ---@field latest integer The id of the newest feature.
@@ -45,7 +56,7 @@ end
 
 ---@return moonreel.Batch
 function Encoding:current_batch()
-  self.batch = self.batch or Batch.new(self.c.storage:scratch("batch"))
+  self.batch = self.batch or Batch.new(self.share.draft)
   return self.batch
 end
 
@@ -63,8 +74,7 @@ function Encoding:commit()
     local batch <close> = self.batch
     self.batch = nil
     batch:finish()
-    local videos, shots = merge(self.c, batch.folder)
-    self.report.videos, self.report.shots = self.report.videos + videos, self.report.shots + shots
+    self.share.deliver(batch.folder)
     self.committed = base.clock()
   end)
 end
@@ -106,38 +116,60 @@ function Encoding:examine(video)
   return false
 end
 
+---@param video table
+---@param event table
+function Encoding:take(video, event)
+  base.uninterrupted(self.record, self, video, event)
+  if self.queue:is_full() then self.queue:flush(self:current_batch()) end
+  local partly = event.type == "shot" and math.min(event.stop, video.work) or 0
+  self.progress:update((self.done + partly) / self.work, self.shots)
+  local now = base.clock()
+  if not self.open_video and now - self.committed > commit_interval(now - self.started) then
+    self:commit()
+  end
+end
+
+---@param video table
+---@return moonreel.ScanJob
+function Encoding:scan_job(video)
+  local shots = video.state == "indexed" and self.c:shots_of(video.number) or nil
+  return {
+    path = video.path,
+    whole = video.whole == 1,
+    shots = shots and tables.map(shots, function(shot)
+      local key_time = video.given == 1 and shot.key_time or nil
+      local range = shot.first_frame
+          and { first_frame = shot.first_frame, last_frame = shot.last_frame }
+        or { start = shot.start, stop = shot.stop }
+      return tables.merge(range, { key_time = key_time })
+    end),
+  }
+end
+
 ---@param videos table[] Rows of `videos`.
 function Encoding:scan(videos)
-  videos = tables.filter(videos, function(video)
-    return self:examine(video)
-  end)
-  local jobs = tables.map(videos, function(video)
-    local shots = video.state == "indexed" and self.c:shots_of(video.number) or nil
-    return {
-      path = video.path,
-      whole = video.whole == 1,
-      shots = shots and tables.map(shots, function(shot)
-        return { first_frame = shot.first_frame, last_frame = shot.last_frame }
-      end),
-    }
-  end)
   local wanted = { sizes = self.queue.sizes, extra_frames = self.queue.extra_frames }
+  local decoded, jobs = {}, {}
+  for _, video in ipairs(videos) do
+    if self.share.finished[video.number] then
+      self.done = self.done + video.work
+    elseif video.pictures == "key frames" then
+      require("moonreel.index.key_frames")(self.c, video, wanted, function(event)
+        self:take(video, event)
+      end)
+    elseif self:examine(video) then
+      decoded[#decoded + 1], jobs[#jobs + 1] = video, self:scan_job(video)
+    end
+  end
   local scanner <close> = require("moonreel.media").scan(jobs, wanted)
   for event in scanner.next, scanner do
-    local video = videos[event.job]
+    local video = decoded[event.job]
     if event.type == "end" then
       local read, digest = errors.try(base.digest_file, video.path)
       video.file.digest = digest
       if not read then event = { type = "error", message = digest } end
     end
-    base.uninterrupted(self.record, self, video, event)
-    if self.queue:is_full() then self.queue:flush(self:current_batch()) end
-    local partly = event.type == "shot" and math.min(event.stop, video.work) or 0
-    self.progress:update((self.done + partly) / self.work, self.shots)
-    local now = base.clock()
-    if not self.open_video and now - self.committed > commit_interval(now - self.started) then
-      self:commit()
-    end
+    self:take(video, event)
   end
 end
 
@@ -147,40 +179,59 @@ function Encoding:bring_up(level)
   self.queue = Queue.new(tables.filter(self.c:feature_versions(), function(feature)
     return feature.id > level and recipes.computable(feature)
   end))
-  local query = ("SELECT *, %s AS work FROM videos WHERE %s AND encoded_to = ?2 AND number > ?3"):format(
-    WORK,
-    UNFINISHED
-  ) .. " ORDER BY number LIMIT " .. VIDEOS_AT_ONCE
-  local videos = self.c.db:rows(query, self.latest, level, 0)
+  local query = ("SELECT *, %s AS work %s AND encoded_to = ?4"):format(WORK, IN_SHARE)
+    .. " ORDER BY number LIMIT "
+    .. VIDEOS_AT_ONCE
+  local videos = self.c.db:rows(query, self.latest, self.share.first, self.share.last, level)
   while #videos > 0 do
     self:scan(videos)
-    videos = self.c.db:rows(query, self.latest, level, videos[#videos].number)
+    videos = self.c.db:rows(query, self.latest, videos[#videos].number + 1, self.share.last, level)
   end
   self:commit()
 end
 
+local encode = {}
+
 ---@param c moonreel.Collection
----@param report moonreel.IndexReport
-return function(c, report)
+---@return integer id
+local function latest_feature(c)
   local latest = 0
   for _, feature in ipairs(c:feature_versions()) do
     if recipes.computable(feature) then latest = feature.id end
   end
+  return latest
+end
+
+---A row for each video that is left: its number, and its work in seconds of footage.
+---@param c moonreel.Collection
+---@return moonreel.Matrix
+function encode.outstanding(c)
+  local query = ("SELECT number, %s %s ORDER BY number"):format(WORK, IN_SHARE)
+  return c.db:column("f64", query, latest_feature(c), 0, math.maxinteger)
+end
+
+---@param c moonreel.Collection
+---@param report moonreel.IndexReport
+---@param share moonreel.EncodingShare
+function encode.share(c, report, share)
+  local latest = latest_feature(c)
   local progress <close> = log.progress("indexing", "shot")
+  local work = ("SELECT total(%s) %s"):format(WORK, IN_SHARE)
   local encoding <close> = setmetatable({
     c = c,
+    share = share,
     report = report,
     progress = progress,
     latest = latest,
-    work = c.db:value(("SELECT total(%s) FROM videos WHERE %s"):format(WORK, UNFINISHED), latest),
+    work = c.db:value(work, latest, share.first, share.last),
     done = 0,
     shots = 0,
     started = base.clock(),
     committed = base.clock(),
   }, Encoding)
-  local levels = "SELECT DISTINCT encoded_to FROM videos WHERE " .. UNFINISHED .. " ORDER BY 1 DESC"
+  local levels = "SELECT DISTINCT encoded_to " .. IN_SHARE .. " ORDER BY 1 DESC"
   local finished, problem = pcall(function()
-    for _, level in ipairs(c.db:rows(levels, latest)) do
+    for _, level in ipairs(c.db:rows(levels, latest, share.first, share.last)) do
       encoding:bring_up(level.encoded_to)
     end
   end)
@@ -192,3 +243,19 @@ return function(c, report)
   end
   error(problem, 0)
 end
+
+---@param c moonreel.Collection
+---@param report moonreel.IndexReport
+function encode.all(c, report)
+  encode.share(c, report, {
+    first = 0,
+    last = math.maxinteger,
+    finished = {},
+    draft = c.storage:scratch("batch"),
+    deliver = function(folder)
+      merge(c, folder, report)
+    end,
+  })
+end
+
+return encode

@@ -28,7 +28,7 @@ local function indexed_video(c, name)
     local same = indexed .. "path = ? AND bytes = ? AND modified = ?"
     return c.db:value(same, base.realpath(name), about.size, about.modification)
   end
-  local found = c.db:rows(indexed .. "substr(path, -length(?1)) = ?1 LIMIT 2", "/" .. name)
+  local found = c.db:rows(indexed .. "substr('/' || path, -length(?1)) = ?1 LIMIT 2", "/" .. name)
   if #found > 1 then
     errors.fail("several indexed files end in '%s'; give more of the path", name)
   end

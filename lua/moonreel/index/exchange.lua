@@ -95,6 +95,30 @@ local function replace(c, recipe, values, positions)
   detectors.drop_unused(c)
 end
 
+---A matrix, given or read from a file, and the shot of each of its rows.
+---@param c moonreel.Collection
+---@param source string|moonreel.Matrix
+---@param ids? string|string[]
+---@param read fun(path: string): moonreel.Matrix
+---@return moonreel.Matrix values
+---@return moonreel.Matrix positions
+---@return string name For messages.
+function exchange.rows_and_shots(c, source, ids, read)
+  local where, values = "the matrix", source
+  if type(source) == "string" then
+    where, values = source, read(source)
+    ids = ids or files.kind(source .. ".ids") and source .. ".ids" or nil
+  end
+  values = base.matrix(values --[[@as moonreel.Matrix]], "f32")
+  local positions = ids and positions_of(c, ids) or base.sequence(1, #c)
+  if positions:rows() ~= values:rows() or values:rows() == 0 then
+    local fix = ids and "ids are listed"
+      or "shots are in the collection; list the shot of each row with --ids"
+    errors.fail("%s has %d rows, but %d %s", where, values:rows(), positions:rows(), fix)
+  end
+  return values, positions, where
+end
+
 local IMPORT_OPTIONS = { ids = { "string|table" }, kernel = { "string" } }
 
 ---@param c moonreel.Collection
@@ -104,18 +128,9 @@ local IMPORT_OPTIONS = { ids = { "string|table" }, kernel = { "string" } }
 ---@return moonreel.Feature
 function exchange.import(c, name, source, opts)
   local checked = options.check("import_feature", opts, IMPORT_OPTIONS)
-  local ids, where, values = checked.ids, "the matrix", source
-  if type(source) == "string" then
-    where, ids = source, ids or files.kind(source .. ".ids") and source .. ".ids"
-    values = files.extension(source) == "npy" and npy.load(source) or libsvm_text.read(source)
-  end
-  values = base.matrix(values --[[@as moonreel.Matrix]], "f32")
-  local positions = ids and positions_of(c, ids) or base.sequence(1, #c)
-  if positions:rows() ~= values:rows() or values:rows() == 0 then
-    local fix = ids and "ids are listed"
-      or "shots are in the collection; list the shot of each row with --ids"
-    errors.fail("%s has %d rows, but %d %s", where, values:rows(), positions:rows(), fix)
-  end
+  local values, positions, where = exchange.rows_and_shots(c, source, checked.ids, function(path)
+    return files.extension(path) == "npy" and npy.load(path) or libsvm_text.read(path)
+  end)
   if values:first_nonfinite() then
     errors.fail(
       "%s: row %d holds NaN or an infinity; leave that shot out",

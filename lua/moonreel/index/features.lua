@@ -197,7 +197,8 @@ end
 function features.settle(c)
   local replaced = [[NOT retired AND EXISTS (SELECT 1 FROM features AS newer
     WHERE newer.name = features.name AND newer.id > features.id AND NOT newer.retired
-    AND newer.id <= (SELECT ifnull(min(encoded_to), newer.id) FROM videos WHERE state = 'indexed'))]]
+    AND newer.id <= (SELECT ifnull(min(encoded_to), newer.id) FROM videos
+      WHERE state = 'indexed' AND pictures != 'none'))]]
   if not c.db:value("SELECT 1 FROM features WHERE " .. replaced) then return end
   c:change(function()
     c.db:run("UPDATE features SET retired = 1 WHERE " .. replaced)

@@ -34,8 +34,10 @@ local OPTIONS = {
   prune = { "boolean" },
 }
 
+local index = {}
+
 ---@return moonreel.IndexReport
-local function new_report()
+function index.new_report()
   local report = { videos = 0, shots = 0, known = 0, removed = 0, refused = {} }
   function report.refuse(path, problem)
     if problem:sub(1, #path + 2) == path .. ": " then problem = problem:sub(#path + 3) end
@@ -45,36 +47,47 @@ local function new_report()
   return report
 end
 
+---What follows encoding, but for scoring the new shots.
 ---@param c moonreel.Collection
----@param paths string[]
----@param opts moonreel.IndexOptions
 ---@param report moonreel.IndexReport
-local function index(c, paths, opts, report)
-  manifest.update(c, paths, opts.whole, report)
-  if opts.prune then report.removed = manifest.prune(c) end
-  features.prepare(c, opts)
-  encode(c, report)
+function index.conclude(c, report)
   features.settle(c)
   tidy(c)
-  if c.db:value("SELECT 1 FROM detector_sets") then require("moonreel.concepts.update")(c) end
   require("moonreel.text.sidecars")(c, report.refuse)
   if report.videos > 0 then features.note_if_outgrown(c) end
 end
 
 ---@param c moonreel.Collection
+---@param report moonreel.IndexReport
+local function encode_here(c, report)
+  encode.all(c, report)
+  index.conclude(c, report)
+  if c.db:value("SELECT 1 FROM detector_sets") then require("moonreel.concepts.update")(c) end
+end
+
+---@param c moonreel.Collection
 ---@param paths? string|string[]
 ---@param opts? moonreel.IndexOptions
+---@param third_phase? fun(c: moonreel.Collection, report: moonreel.IndexReport) Default: in this process.
 ---@return moonreel.IndexReport
-return function(c, paths, opts)
-  paths = options.value("index", "the paths", paths, { "string|table", default = {} })
-  paths = type(paths) == "string" and { paths } or paths
-  for _, path in ipairs(paths) do
+function index.run(c, paths, opts, third_phase)
+  local list = options.value("index", "the paths", paths, { "string|table", default = {} })
+  list = type(list) == "string" and { list } or list
+  for _, path in ipairs(list) do
     options.value("index", "a path", path, { "string" })
   end
-  opts = options.check("index", opts, OPTIONS)
-  features.requested(opts) -- a bad recipe is refused before any work
-  local report = new_report()
-  base.interruptible(c.writing, c, index, c, paths, opts, report)
+  local checked, report = options.check("index", opts, OPTIONS), index.new_report()
+  features.requested(checked) -- a bad recipe is refused before any work
+  third_phase = third_phase or encode_here
+  base.interruptible(c.writing, c, function()
+    c:require_no_job()
+    manifest.update(c, list, checked.whole, report)
+    if checked.prune then report.removed = manifest.prune(c) end
+    features.prepare(c, checked)
+    third_phase(c, report)
+  end)
   report.refuse = nil
   return report
 end
+
+return index

@@ -19,6 +19,7 @@ local PROBED_AT_ONCE = 256
 function manifest.is_same(video, file)
   if video.bytes ~= file.bytes then return false end
   if video.path == file.path and video.modified == file.modified then return true end
+  if not video.digest then return files.name(video.path) == files.name(file.path) end -- never read
   return select(2, errors.try(base.digest_file, file.path)) == video.digest
 end
 
@@ -93,6 +94,8 @@ function manifest.update(c, paths, whole, report)
         if whole and video.kind == "video" and video.whole == 0 then
           cut_otherwise = cut_otherwise + 1
         end
+      elseif c.db:value("SELECT 1 FROM videos WHERE path = ? AND given", file.path) then
+        report.refuse(file.path, "changed since its shots were imported; import them again")
       else
         unknown[#unknown + 1] = file
       end
@@ -130,7 +133,7 @@ end
 ---@param c moonreel.Collection
 ---@return integer removed
 function manifest.prune(c)
-  local gone = tables.filter(c.db:rows("SELECT number, path FROM videos"), function(video)
+  local gone = tables.filter(c.db:rows("SELECT number, path FROM videos WHERE NOT detached"), function(video)
     return not files.kind(video.path)
   end)
   if #gone == 0 then return 0 end

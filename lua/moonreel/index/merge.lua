@@ -24,6 +24,14 @@ local REPLACED_VIDEOS = [[SELECT old.number, old.path, old.group_name, new.numbe
   FROM main.videos AS new JOIN main.videos AS old ON old.path = new.path AND old.state = 'indexed'
   WHERE new.number IN ]] .. NEW_VIDEOS
 
+-- A shot reference may lack frames or times; decoding gives both.
+local COMPLETE_GIVEN_SHOTS = [[
+UPDATE main.shots SET (first_frame, last_frame, start, stop, key_time) =
+  (staged.first_frame, staged.last_frame, staged.start, staged.stop, staged.key_time)
+FROM batch.shots AS staged JOIN main.videos ON videos.number = staged.video
+WHERE given AND pictures = 'file' AND encoded_to = 0
+  AND shots.video = staged.video AND shots.number = staged.number]]
+
 local UPDATE_VIDEOS = [[
 UPDATE main.videos SET state = 'indexed', problem = NULL,
   (encoded_to, kind, bytes, modified, digest, duration, frames, width, height, has_audio, subtitles) =
@@ -109,18 +117,18 @@ local function commit(c, folder)
   end)
   remove_replaced_videos(c)
   local _, shots = c.db:run(ADD_SHOTS)
+  local _, completed = c.db:run(COMPLETE_GIVEN_SHOTS)
   c.db:run(ADD_THUMBNAILS)
   c.db:script(UPDATE_VIDEOS)
   add_segments(c, folder, features)
-  if videos > 0 then c:shots_changed() end
+  if videos + completed > 0 then c:shots_changed() end
   return videos, shots
 end
 
 ---@param c moonreel.Collection
 ---@param folder string The batch, which is used up.
----@return integer videos How many are new.
----@return integer shots
-return function(c, folder)
+---@param report moonreel.IndexReport Gains the new videos and shots.
+return function(c, folder, report)
   c.db:run("ATTACH ? AS batch", folder .. "/batch.sqlite")
   local _ <close> = setmetatable({}, {
     __close = function()
@@ -128,5 +136,6 @@ return function(c, folder)
       files.remove(folder)
     end,
   })
-  return c:change(commit, c, folder)
+  local videos, shots = c:change(commit, c, folder)
+  report.videos, report.shots = report.videos + videos, report.shots + shots
 end

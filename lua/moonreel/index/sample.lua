@@ -8,7 +8,8 @@ local SEED = 1
 local SECONDS_PER_IMAGE = 5 -- an image, or a very short clip, weighs as much as a typical shot
 local MOST_FRAMES_PER_SECOND = 1 -- closer frames add little
 
-local PICTURED = " FROM videos WHERE state != 'refused' AND kind IN ('video', 'image')"
+local PICTURED = 
+  " FROM videos WHERE state != 'refused' AND kind IN ('video', 'image') AND pictures != 'none'"
 local SECONDS = ("max(duration, %d)"):format(SECONDS_PER_IMAGE)
 
 ---How much footage there is to sample from.
@@ -16,6 +17,20 @@ local SECONDS = ("max(duration, %d)"):format(SECONDS_PER_IMAGE)
 ---@return number seconds
 function sample.footage(c)
   return c.db:value("SELECT total(" .. SECONDS .. ")" .. PICTURED)
+end
+
+---@param c moonreel.Collection
+---@param number number The video's.
+---@param at number A fraction of its duration.
+---@return moonreel.FrameRequest
+local function frame_at(c, number, at)
+  local video = c.db:row("SELECT * FROM videos WHERE number = ?", number) or {}
+  if video.pictures == "key frames" then
+    local nearest = [[SELECT path FROM shots JOIN key_frames ON shot = serial WHERE video = ?
+      ORDER BY abs(start + stop - 2 * ?), key_frames.number LIMIT 1]]
+    return { path = c.db:value(nearest, number, at * video.duration) }
+  end
+  return { path = video.path, at = video.kind == "video" and at or nil }
 end
 
 ---Cuts the footage, laid end to end, into `count` equal stretches and draws a frame from each.
@@ -33,20 +48,13 @@ function sample.frames(c, count, size)
     while row < videos:rows() and moment >= passed + videos:get(row, 2) do
       row, passed = row + 1, passed + videos:get(row, 2)
     end
-    local video = c.db:row("SELECT path, kind FROM videos WHERE number = ?", videos:get(row, 1))
-      or {}
-    if video.kind == "video" then
-      requests[#requests + 1] = { video.path, math.min((moment - passed) / videos:get(row, 2), 1) }
-    elseif #requests == 0 or requests[#requests][1] ~= video.path then
-      requests[#requests + 1] = { video.path }
+    local at = math.min((moment - passed) / videos:get(row, 2), 1)
+    local request = frame_at(c, videos:get(row, 1), at)
+    if request.at or #requests == 0 or requests[#requests].path ~= request.path then
+      requests[#requests + 1] = request
     end
   end
-  local frames = require("moonreel.media").frames(
-    tables.map(requests, function(request)
-      return { path = request[1], at = request[2] }
-    end),
-    { size = size }
-  )
+  local frames = require("moonreel.media").frames(requests, { size = size })
   -- A file that cannot be read is reported when its turn to be encoded comes.
   return tables.filter(frames, function(frame)
     return frame

@@ -141,7 +141,9 @@ end
 ---@param c moonreel.Collection
 ---@param refuse fun(path: string, problem: string) Called for each sidecar that cannot be read.
 return function(c, refuse)
-  local sources, searched = find_sources(c:videos())
+  local sources, searched = find_sources(tables.filter(c:videos(), function(video)
+    return video.detached == 0
+  end))
   local unclaimed, pending, count = {}, {}, 0
   for _, stored in ipairs(transcripts.list(c)) do
     unclaimed[stored.video .. " " .. stored.name] = stored

@@ -81,6 +81,7 @@ end
 ---@class moonreel.CsvTable
 ---@field layout integer Which of the layouts the header has.
 ---@field columns table<string, integer> The header's names, in lower case.
+---@field header string[] The header as it is written.
 ---@field rows fun(): integer?, table<string, string> Line number and non-empty cells by column.
 
 ---@param path string
@@ -131,7 +132,8 @@ function csv.open(path, layouts, opts)
           end
           columns[name] = index
         end
-        return { layout = layout, columns = columns, rows = rows_by_name(path, names, rest) }
+        local rows = rows_by_name(path, names, rest)
+        return { layout = layout, columns = columns, header = fields or {}, rows = rows }
       end
     end
   end

@@ -4,7 +4,7 @@ local support = require("spec.support")
 
 describe("Database", function()
   local function fresh()
-    local db = store.open(support.path("test.sqlite"), true)
+    local db = store.open(support.path("test.sqlite"), "create")
     db:script("CREATE TABLE t (a, b)")
     return db
   end

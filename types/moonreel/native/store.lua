@@ -56,9 +56,9 @@ function Database:close() end
 local store = {}
 
 ---@param path string
----@param create? boolean
+---@param mode? "shared"|"create"|"private"|"frozen" The last two take no locks; `frozen` only reads.
 ---@return moonreel.Database
-function store.open(path, create) end
+function store.open(path, mode) end
 
 ---For each key from 1 to `limit`, the first row of `keys` that holds it, or 0.
 ---@param keys moonreel.Indices
