@@ -3,21 +3,20 @@
 -- Our Scores are made afresh in each turn, so no range or ranking is remembered.
 local mr = require("moonreel")
 
-local WEIGHTS, BEST = { 0.5, 0.3, 0.2 }, 1000
+local SIZE, WEIGHTS, BEST = 1000000, { 0.5, 0.3, 0.2 }, 1000
 
 return function(compare)
-  for _, size in ipairs { 100000, 1000000 } do
-    local random, ids, columns = mr.random(size), {}, {}
-    for position = 1, size do
+    local random, ids, columns = mr.random(SIZE), {}, {}
+    for position = 1, SIZE do
       ids[position] = "shot" .. position
     end
     local items = mr.scores.items { ids = ids }
     for index = 1, #WEIGHTS do
-      columns[index] = mr.matrix.new(random:matrix(size, 1, "normal"):values(), "f64")
+      columns[index] = random:matrix(SIZE, 1, "normal"):astype("f64")
     end
     compare {
       peer = "NumPy",
-      size = ("3 x %d, top %d"):format(size, BEST),
+      size = ("3 x %d, top %d"):format(SIZE, BEST),
       inputs = { sources = columns, weights = WEIGHTS, count = BEST },
       ours = function()
         local fused = 0
@@ -36,5 +35,4 @@ return function(compare)
         end
       end,
     }
-  end
 end

@@ -42,6 +42,10 @@ void mr_operate_plain(mr_operation how, const double *x, const double *y, size_t
   }
 }
 
+void mr_rescale_plain(mr_scaling how, const double *x, size_t n, double *z) {
+  for (size_t i = 0; i < n; i++) z[i] = (x[i] - how.shift) / how.divisor * how.weight;
+}
+
 void mr_summarise_plain(const double *values, size_t n, mr_summary *summary) {
   mr_summary s = *summary;
   for (size_t i = 0; i < n; i++) {

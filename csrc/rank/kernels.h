@@ -38,6 +38,15 @@ typedef struct {
 void mr_operate_plain(mr_operation how, const double *x, const double *y, size_t n, double *z);
 void mr_operate_avx2(mr_operation how, const double *x, const double *y, size_t n, double *z);
 
+/* z = (x - shift) / divisor * weight, rounded after each step: a weighted normalisation in one
+ * loop. The divisor is not 0, and z may be x. */
+typedef struct {
+  double shift, divisor, weight;
+} mr_scaling;
+
+void mr_rescale_plain(mr_scaling how, const double *x, size_t n, double *z);
+void mr_rescale_avx2(mr_scaling how, const double *x, size_t n, double *z);
+
 /* Adds the values to a summary. */
 void mr_summarise_plain(const double *values, size_t n, mr_summary *summary);
 void mr_summarise_avx2(const double *values, size_t n, mr_summary *summary);

@@ -103,21 +103,53 @@ void mr_operate_avx2(mr_operation how, const double *x, const double *y, size_t 
   mr_operate_plain(how, x ? x + done : NULL, y ? y + done : NULL, n - done, z + done);
 }
 
+/* Division is slow. With r = 1 / b and q = a r, the fused q + (a - q b) r is the same correctly
+ * rounded a / b, as long as nothing overflows or underflows. */
+void mr_rescale_avx2(mr_scaling how, const double *x, size_t n, double *z) {
+  const double smallest = 0x1p-400, largest = 0x1p400;
+  size_t done = fabs(how.divisor) >= smallest && fabs(how.divisor) <= largest ? n / 4 * 4 : 0;
+  __m256d b = _mm256_set1_pd(how.divisor), r = _mm256_set1_pd(1 / how.divisor);
+  __m256d shift = _mm256_set1_pd(how.shift), weight = _mm256_set1_pd(how.weight);
+#pragma GCC unroll 2
+  for (size_t i = 0; i < done; i += 4) {
+    __m256d a = _mm256_sub_pd(_mm256_loadu_pd(x + i), shift), q = _mm256_mul_pd(a, r);
+    q = _mm256_fmadd_pd(_mm256_fnmadd_pd(q, b, a), r, q);
+    __m256d size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), a);
+    __m256d extreme = _mm256_or_pd(_mm256_cmp_pd(size, _mm256_set1_pd(smallest), _CMP_LT_OQ),
+                                   _mm256_cmp_pd(size, _mm256_set1_pd(largest), _CMP_GT_OQ));
+    if (__builtin_expect(_mm256_movemask_pd(extreme), 0)) q = _mm256_div_pd(a, b);
+    _mm256_storeu_pd(z + i, _mm256_mul_pd(q, weight));
+  }
+  mr_rescale_plain(how, x + done, n - done, z + done);
+}
+
 void mr_summarise_avx2(const double *values, size_t n, mr_summary *summary) {
-  __m256d lowest = _mm256_set1_pd(summary->lowest), highest = _mm256_set1_pd(summary->highest);
+  enum { CHAINS = 4, STEP = 4 * CHAINS }; /* independent, to hide the latency of min and max */
+  __m256d lowest[CHAINS], highest[CHAINS];
+  for (size_t chain = 0; chain < CHAINS; chain++) {
+    lowest[chain] = _mm256_set1_pd(summary->lowest);
+    highest[chain] = _mm256_set1_pd(summary->highest);
+  }
   __m256i missing = _mm256_setzero_si256();
   size_t i = 0;
-  for (; i + 4 <= n; i += 4) {
-    __m256d x = _mm256_loadu_pd(values + i);
-    lowest = _mm256_min_pd(x, lowest); /* gives the second operand if the first is NaN */
-    highest = _mm256_max_pd(x, highest);
-    missing = _mm256_sub_epi64(missing, _mm256_castpd_si256(absent(x, x)));
+  for (; i + STEP <= n; i += STEP) {
+#pragma GCC unroll 4
+    for (size_t chain = 0; chain < CHAINS; chain++) {
+      __m256d x = _mm256_loadu_pd(values + i + 4 * chain);
+      lowest[chain] = _mm256_min_pd(x, lowest[chain]); /* the second operand if x is NaN */
+      highest[chain] = _mm256_max_pd(x, highest[chain]);
+      missing = _mm256_sub_epi64(missing, _mm256_castpd_si256(absent(x, x)));
+    }
+  }
+  for (size_t chain = 1; chain < CHAINS; chain++) {
+    lowest[0] = _mm256_min_pd(lowest[0], lowest[chain]);
+    highest[0] = _mm256_max_pd(highest[0], highest[chain]);
   }
   summary->count += i;
   for (int lane = 0; lane < 4; lane++) {
     summary->count -= missing[lane];
-    if (lowest[lane] < summary->lowest) summary->lowest = lowest[lane];
-    if (highest[lane] > summary->highest) summary->highest = highest[lane];
+    if (lowest[0][lane] < summary->lowest) summary->lowest = lowest[0][lane];
+    if (highest[0][lane] > summary->highest) summary->highest = highest[0][lane];
   }
   mr_summarise_plain(values + i, n - i, summary);
 }

@@ -17,11 +17,26 @@ int32_t mr_entry_of(const mr_scores *scores, int32_t position) {
   return scores->entries && scores->positions[low] == position ? (int32_t)low : MR_NO_ITEM;
 }
 
+/* If the scores are the formula `x op constant`, gives x and the constant. */
+static const mr_scores *peel(const mr_scores *scores, mr_operator op, double *constant) {
+  if (scores->operations == 0 || scores->operation.op != op || scores->y) return scores;
+  *constant = scores->operation.y_stand_in;
+  return scores->x;
+}
+
 const double *mr_read_scores(const mr_scores *scores, size_t first, size_t count, double *buffer) {
   if (scores->values) return scores->values + first;
   if (scores->floats) {
 #pragma omp simd
     for (size_t i = 0; i < count; i++) buffer[i] = scores->floats[first + i];
+    return buffer;
+  }
+  mr_scaling scaling = {.shift = 0, .divisor = 0, .weight = 1};
+  const mr_scores *source = peel(scores, MR_MULTIPLY, &scaling.weight);
+  source = peel(peel(source, MR_DIVIDE, &scaling.divisor), MR_SUBTRACT, &scaling.shift);
+  if (scaling.divisor != 0) {
+    const double *raw = mr_read_scores(source, first, count, buffer);
+    MR_PICK_AVX2(mr_rescale_avx2, mr_rescale_plain)(scaling, raw, count, buffer);
     return buffer;
   }
   _Alignas(MR_ALIGNMENT) double second[MR_SCORE_BLOCK];

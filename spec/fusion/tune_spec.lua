@@ -61,6 +61,16 @@ describe("mr.tune", function()
     assert.near((3 + 1 / 3) / (1 + 1 / 3), fused.scores["1"]:get("x"), 1e-12)
   end)
 
+  it("lets SVM-Rank find the weights of greatest margin", function()
+    -- The pairs differ by (1, -1) and (0.5, -0.5), so the shortest w with both margins 1 is (1, -1).
+    local runs, qrels = helper.rival_runs(6, always)
+    local fused = mr.fuse(runs, { method = "svmrank", qrels = qrels })
+    support.assert_close({ 1, -1 }, fused.params.weights, 1e-3)
+    assert.equal(1, map_of(fused, qrels))
+    local nothing_found = { ["1"] = { other = 1 }, ["2"] = { other = 1 } }
+    support.raises("no source lists", mr.fuse, runs, { method = "svmrank", qrels = nothing_found })
+  end)
+
   it("trains a fusion of strategies, running each once for a topic", function()
     local runs, qrels = helper.rival_runs(3, always)
     local calls, judged = 0, mr.eval.qrels(qrels)

@@ -8,7 +8,7 @@ local rules = {}
 
 ---Where each rule is defined, as `tables.lazy` takes it.
 ---@type table<string, string>
-rules.sources = { ibm = "moonreel.fusion.ibm" }
+rules.sources = { ibm = "moonreel.fusion.ibm", svmrank = "moonreel.fusion.svmrank" }
 for name in pairs(classic) do
   rules.sources[name] = "moonreel.fusion.classic:" .. name
 end

@@ -65,6 +65,24 @@ describe("the score kernels", function()
     end
   end)
 
+  it("divide by a constant exactly as Lua does, at every magnitude", function()
+    local random, values = mr.random(7), { 0, math.huge, -math.huge, 5e-324, 1e308 }
+    for index = #values + 1, 2003 do
+      values[index] = random:normal() * 2 ^ (index % 9 == 0 and random:integer(2000) - 1000 or 0)
+    end
+    local scores = mr.scores.dense(helper.items(#values), values)
+    local divisors = { 3, -7, 2 - 2 ^ -52, 1 + 2 ^ -52, 1e-310, 1e300, 2 ^ 399 * 1.7, 2 ^ -399 * 1.3 }
+    for _, divisor in ipairs(tables.extend(divisors, random:matrix(30, 1, "normal"):values())) do
+      local expected = tables.map(values, function(value)
+        return value / divisor * 0.3
+      end)
+      support.each_variant(function()
+        local actual = (scores / divisor * 0.3):column():bytes()
+        assert.is_true(actual == mr.matrix.new(expected, "f64"):bytes())
+      end)
+    end
+  end)
+
   it("rank by score and then by id, both descending, to any depth", function()
     local random = mr.random(2)
     for _, count in ipairs { 0, 1, 24, 25, 200, 5000 } do
