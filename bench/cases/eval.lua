@@ -20,7 +20,11 @@ return function(compare, scratch)
   files.write(scratch .. "/qrels", (stratified:gsub(" %d( %-?%d\n)", "%1")))
   files.write(scratch .. "/run", files.read_text(data .. "/trecvid/rucmm.tv21.run.gz"))
   for _, case in ipairs {
-    { "3,681 judgements, 1,500 results", data .. "/trec-eval/qrels.test", data .. "/trec-eval/results.test" },
+    {
+      "3,681 judgements, 1,500 results",
+      data .. "/trec-eval/qrels.test",
+      data .. "/trec-eval/results.test",
+    },
     { "124,431 judgements, 20,000 results", scratch .. "/qrels", scratch .. "/run" },
   } do
     local size, qrels, run = table.unpack(case)

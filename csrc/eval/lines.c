@@ -45,6 +45,12 @@ static size_t end_of_field(const char *text, size_t at, size_t size) {
   return at;
 }
 
+/* R and spreadsheets put quotes around fields. */
+static mr_span unquoted(const char *text, size_t start, size_t end) {
+  size_t quotes = text[start] == '"' && end - start > 2 && text[end - 1] == '"';
+  return (mr_span){start + quotes, end - start - 2 * quotes};
+}
+
 /* Splits the next line into fields. A comment has none. */
 static void split_line(parser *p) {
   const char *text = p->lines->text;
@@ -54,7 +60,7 @@ static void split_line(parser *p) {
   while (at < size) {
     if (!is_separator(text[at])) {
       size_t end = end_of_field(text, at, size);
-      if (count < RUN_FIELDS) p->fields[count] = (mr_span){at, end - at};
+      if (count < RUN_FIELDS) p->fields[count] = unquoted(text, at, end);
       count++;
       if ((at = end) == size) break;
     }
@@ -76,6 +82,10 @@ static bool read_number(const parser *p, mr_span field, double *value) {
   return mr_read_decimal(p->lines->text + field.start, field.length, value);
 }
 
+static const char *header_hint(const parser *p) {
+  return p->lines->entry_count == 0 ? "; start a header with #" : "";
+}
+
 static mr_status read_result(parser *p, mr_entry *entry) {
   if (p->field_count < RUN_FIELDS)
     return fail_on_line(
@@ -83,8 +93,8 @@ static mr_status read_result(parser *p, mr_entry *entry) {
         "a run needs 6 fields (topic Q0 document rank score tag) between spaces or tabs, not %zu",
         p->field_count);
   if (!read_number(p, p->fields[4], &entry->score))
-    return fail_on_line(p, "the score '%.*s' is not a number like 0.25; start a header with #",
-                        MR_SHOWN(p->lines, p->fields[4]));
+    return fail_on_line(p, "the score '%.*s' is not a number like 0.25%s",
+                        MR_SHOWN(p->lines, p->fields[4]), header_hint(p));
   p->lines->tag = p->fields[5];
   return MR_OK;
 }
@@ -114,8 +124,8 @@ static mr_status read_judgement(parser *p, mr_entry *entry) {
   double grade;
   if (!read_number(p, p->fields[count - 1], &grade) || !(fabs(grade) <= INT32_MAX) ||
       grade != (int32_t)grade)
-    return fail_on_line(p, "the grade '%.*s' is not a whole number; start a header with #",
-                        MR_SHOWN(lines, p->fields[count - 1]));
+    return fail_on_line(p, "the grade '%.*s' is not a whole number%s",
+                        MR_SHOWN(lines, p->fields[count - 1]), header_hint(p));
   entry->grade = (int32_t)grade;
   entry->stratum = 0;
   return lines->stratified ? read_stratum(p, p->fields[3], &entry->stratum) : MR_OK;

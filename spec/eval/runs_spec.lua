@@ -33,6 +33,11 @@ describe("runs", function()
     end)
   end
 
+  it("are read with quotes around fields, as R writes them", function()
+    local run = eval.read_run(support.write("run", '"7" "Q0" "a" 1 "0.5" "mine"\n'))
+    assert.same({ "mine", { a = 0.5 } }, { run.name, run.scores["7"]:totable() })
+  end)
+
   it("are read from UTF-16", function()
     local path = support.write("run", "\xFF\xFE" .. ("1 Q0 a 1 2 t\r\n"):gsub(".", "%0\0"))
     assert.equal(2, eval.read_run(path).scores["1"]:get("a"))

@@ -16,7 +16,8 @@ describe("topics", function()
   it("are read from a table with a header", function()
     local path = support.write(
       "topics.tsv",
-      "Topic\tQuery\ttext_nl\tconcepts\texamples\n1\ta dog\teen hond\tdog, city street\tshot1_2 shot3_4; my dog.jpg; a.mp4@1.5-4\n2\ta cat\n"
+      "Topic\tQuery\ttext_nl\tconcepts\texamples\n"
+        .. "1\ta dog\teen hond\tdog, city street\tshot1_2 shot3_4; my dog.jpg; a.mp4@1.5-4\n2\ta cat\n"
     )
     local picture = files.parent(path) .. "/my dog.jpg"
     files.write(picture, "")
@@ -56,6 +57,19 @@ describe("topics", function()
     } do
       support.raises(message, read, content)
     end
+  end)
+
+  it("are refused if they ask for nothing, or hold terminal codes", function()
+    support.raises(
+      ":3: topic end has no text",
+      eval.read_topics,
+      support.write("t", "id,text\n1,a\nend\n")
+    )
+    support.raises(
+      ":1: holds a control character",
+      eval.read_topics,
+      support.write("t", "1 a\27[0m\n")
+    )
   end)
 
   it("are made from tables", function()

@@ -116,7 +116,12 @@ local function read_table(path, add)
       local language = column:match("^text_(%a%a%a?)$")
       if language then topic.texts = tables.merge(topic.texts, { [language] = cell }) end
     end
-    if not row.id:find("^#") then add(line, topic) end
+    if not row.id:find("^#") then
+      if not (row.text or topic.texts or topic.concepts or topic.examples) then
+        errors.fail("%s:%d: topic %s has no text, concepts or examples", path, line, row.id)
+      end
+      add(line, topic)
+    end
   end
 end
 
@@ -174,6 +179,9 @@ function topics.read(path)
     end
     if id:find("%s") then
       errors.fail("%s:%d: the topic id '%s' must be one word", path, line, id)
+    end
+    if (id .. topic.text):find("[\0-\8\14-\31]") then
+      errors.fail("%s:%d: holds a control character; save the file as plain text", path, line)
     end
     list[#list + 1], line_of[id] = topic, line
   end
