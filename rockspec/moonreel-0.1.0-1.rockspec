@@ -26,7 +26,6 @@ dependencies = {
   "lpeg",
   "luaexpat",
   "luafilesystem",
-  "readline",
 }
 
 build = {

@@ -40,6 +40,9 @@ local mr = require("moonreel.util.tables").lazy({
   search = "moonreel.search",
 
   -- Interactive use
+  repl = "moonreel.repl",
+  help = "moonreel.reference.help",
+  show = "moonreel.repl.show",
 
   -- Basics
   matrix = "moonreel.matrix",

@@ -1,0 +1,3 @@
+MODULES += terminal
+terminal_DIRS := csrc/terminal
+terminal_PACKAGES := readline

@@ -1,0 +1,85 @@
+local base = require("moonreel.native.base")
+local files = require("moonreel.util.files")
+local footage = require("spec.support.footage")
+local open_terminal = require("spec.support.terminal")
+local support = require("spec.support")
+
+local function start(home, collection)
+  local terminal = open_terminal(home, { support.root .. "/scripts/moonreel", "repl", collection })
+  terminal:expect("moonreel>")
+  return terminal
+end
+
+describe("the REPL in a terminal", function()
+  it("edits lines, joins unfinished ones and keeps the history", function()
+    local home = support.path()
+    do
+      local terminal <close> = start(home)
+      terminal:type("*7")
+      terminal:press("C-a", "6", "Enter")
+      terminal:expect("\n42\nmoonreel>")
+      terminal:enter("for i = 1, 2 do")
+      terminal:expect("  >>")
+      terminal:enter("print('é' .. i) end")
+      terminal:expect("é1\né2\nmoonreel>")
+      terminal:press("C-d")
+      terminal:expect("status 0")
+    end
+    local terminal <close> = start(home)
+    terminal:press("Up", "Enter")
+    terminal:expect("é1\né2\n")
+  end)
+
+  it("stops C and Lua on Ctrl-C, and keeps its variables", function()
+    local terminal <close> = start(support.path())
+    terminal:enter("a, b = {}, {} for i = 1, 500 do a[i], b[i] = i % 7, i % 5 end")
+    terminal:enter("print(1 .. 'c') mr.eval.randomisation_test(a, b, { trials = 1e10 })")
+    terminal:expect("1c\n")
+    terminal:press("C-c")
+    terminal:expect("interrupted\nmoonreel>")
+    terminal:enter("print(2 .. 'c') while true do end")
+    terminal:expect("2c\n")
+    terminal:press("C-c")
+    terminal:expect("2c\n.*interrupted\nmoonreel>")
+    terminal:enter("if abandoned then")
+    terminal:expect("  >>")
+    terminal:press("C-c")
+    terminal:expect("  >>.*\nmoonreel>")
+    terminal:enter("#a")
+    terminal:expect("\n500\n")
+  end)
+
+  it("completes, prints and shows the Scores of a collection", function()
+    local c = footage.collection()
+    local block = {
+      scores = base.matrix({ 0.1, 0.9, 0.3, 0.4, 0.5, 0.6 }):transpose(),
+      positions = base.sequence(1, 6),
+    }
+    c:save_detectors { concepts = { { name = "street" } }, blocks = { block } }
+    local terminal <close> = start(support.path(), c.path)
+    terminal:enter("mr.exper\t == c:feature 'ti\t")
+    terminal:expect("mr.experiment == c:feature 'tiny'\nfalse")
+    terminal:enter('(c:concept "str\t):per_v\t(1)')
+    terminal:expect(
+      '%(c:concept "street"%):per_video%(1%)\n.*1 +[^\n]*shot1_2[^\n]*\n +2 [^\n]*shot3_1'
+    )
+    terminal:enter("show(_, { file = 'sheet.html' })")
+    terminal:expect("\nsheet.html\n")
+  end)
+
+  it("reloads an edited strategy, and keeps the old one if the edit is broken", function()
+    local home = support.path()
+    local terminal <close> = start(home)
+    files.write(home .. "/mine.lua", "return function() return 'first' end")
+    terminal:enter("reload 'mine.lua' held = { mine } print(mine())")
+    terminal:expect("\nfirst\n")
+    files.write(home .. "/mine.lua", "return function() return 'second' end")
+    terminal:enter("reload")
+    terminal:expect("reloaded mine.lua")
+    files.write(home .. "/mine.lua", "return function(")
+    terminal:enter("reload")
+    terminal:expect("error: mine.lua:1:")
+    terminal:enter("held[1]()")
+    terminal:expect("\nsecond\n")
+  end)
+end)
