@@ -71,6 +71,11 @@ void *mr_push_with_payload(lua_State *L, size_t header, size_t count, size_t siz
   return block;
 }
 
+void mr_set_number(lua_State *L, const char *name, double value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, -2, name);
+}
+
 void *mr_push_scratch(lua_State *L, size_t count, size_t size) {
   void *payload;
   mr_push_with_payload(L, 0, count, size, &payload);

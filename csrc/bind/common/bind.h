@@ -27,6 +27,9 @@ void *mr_push_object(lua_State *L, const char *name, size_t size);
 /* Pushes count * size bytes that Lua collects, aligned to 64 and not cleared. */
 void *mr_push_scratch(lua_State *L, size_t count, size_t size);
 
+/* Sets a field of the table on top of the stack. */
+void mr_set_number(lua_State *L, const char *name, double value);
+
 /* An integer within [low, high]. */
 size_t mr_check_size(lua_State *L, int arg, size_t low, size_t high);
 size_t mr_optional_size(lua_State *L, int arg, size_t fallback, size_t low, size_t high);

@@ -2,6 +2,7 @@
 #include "learn/kernel.h"
 #include "bind/learn/learn.h"
 #include "learn/blas.h"
+#include "learn/emd.h"
 
 static int pairwise(lua_State *L, mr_status (*compare)(mr_matrix, mr_matrix, mr_matrix)) {
   mr_matrix a = mr_check_matrix_as(L, 1, MR_F32);
@@ -20,6 +21,16 @@ static int l_dot_products(lua_State *L) { return pairwise(L, dot_products); }
 static int l_squared_distances(lua_State *L) { return pairwise(L, mr_pairwise_squared); }
 static int l_intersections(lua_State *L) { return pairwise(L, mr_pairwise_intersection); }
 
+static int l_emd(lua_State *L) {
+  mr_matrix a = mr_check_matrix_as(L, 1, MR_F32);
+  mr_matrix b = lua_isnoneornil(L, 2) ? a : mr_check_matrix_as(L, 2, MR_F32);
+  size_t coordinates = mr_check_size(L, 3, 1, INT32_MAX);
+  mr_require_finite(L, a, "the signatures");
+  mr_require_finite(L, b, "the signatures");
+  mr_raise_unless_ok(L, mr_emd(a, b, coordinates, mr_push_matrix(L, MR_F32, a.rows, b.rows)));
+  return 1;
+}
+
 static int l_blend(lua_State *L) {
   lua_settop(L, 3);
   mr_blend blend = {.exponential = mr_boolean_field(L, 3, "exponential", false)};
@@ -36,6 +47,7 @@ void mr_open_kernel(lua_State *L) {
   static const luaL_Reg functions[] = {{"dot_products", l_dot_products},
                                        {"squared_distances", l_squared_distances},
                                        {"intersections", l_intersections},
+                                       {"emd", l_emd},
                                        {"blend", l_blend},
                                        {NULL, NULL}};
   luaL_setfuncs(L, functions, 0);

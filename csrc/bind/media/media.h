@@ -12,7 +12,6 @@ void *mr_push_results(lua_State *L, size_t count, size_t size, void (*release)(v
 void mr_push_image_copy(lua_State *L, mr_image image);
 
 /* These set fields of the table on top of the stack. */
-void mr_set_number(lua_State *L, const char *name, double value);
 void mr_set_integer(lua_State *L, const char *name, size_t value);
 void mr_set_string(lua_State *L, const char *name, const char *value);
 void mr_set_info(lua_State *L, const mr_media_info *info);

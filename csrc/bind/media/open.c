@@ -29,11 +29,6 @@ void mr_push_image_copy(lua_State *L, mr_image image) {
          image.width * image.height * 3);
 }
 
-void mr_set_number(lua_State *L, const char *name, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, name);
-}
-
 void mr_set_integer(lua_State *L, const char *name, size_t value) {
   lua_pushinteger(L, (lua_Integer)value);
   lua_setfield(L, -2, name);

@@ -12,6 +12,7 @@ local tables = require("moonreel.util.tables")
 ---@field dims integer
 ---@field weight number
 ---@field channel? string Features of one channel make one kernel of the library.
+---@field coordinates? integer Of each cluster, where rows are signatures.
 
 ---@alias moonreel.FetchRows fun(name: string, rows: moonreel.Matrix): moonreel.Matrix
 
@@ -21,6 +22,7 @@ local tables = require("moonreel.util.tables")
 ---@field fetch moonreel.FetchRows
 ---@field loaded table<string, moonreel.Matrix> Every row, of the features that serve as a basis.
 ---@field scales table<string, number> Of those features' comparisons.
+---@field parent? moonreel.ExampleSource Whose scales it takes.
 ---@field compared table<moonreel.ExampleSource, table<string, moonreel.Matrix>>
 
 ---Rows of one or more features. Learning twice from the same Examples reuses their distances.
@@ -32,7 +34,7 @@ local tables = require("moonreel.util.tables")
 local Examples = {}
 Examples.__index = Examples
 
-local ROWS_AT_ONCE = 2048
+local ROWS_AT_ONCE, ROWS_FOR_A_SCALE, LARGE_KERNEL = 2048, 512, 1 << 24
 
 ---@param count integer
 ---@param features moonreel.LearningFeature[]
@@ -97,13 +99,30 @@ function Examples:values(name)
 end
 
 ---A subset with a cache of its own, which goes when the subset does.
----@param rows moonreel.Indices
+---@param rows? moonreel.Indices Default: all.
 ---@return moonreel.Examples
 function Examples:detached(rows)
-  local taken = self.rows:take(rows)
-  return Examples.new(taken:rows(), self.features, function(name, some)
+  local taken = rows and self.rows:take(rows) or self.rows
+  local detached = Examples.new(taken:rows(), self.features, function(name, some)
     return read(self.source, name, taken:take(some))
   end)
+  detached.source.parent = self.source
+  return detached
+end
+
+---Whether a feature is a precomputed matrix, whose columns address these examples by position.
+---@return boolean
+function Examples:is_precomputed()
+  return #tables.filter(self.features, function(feature)
+    return kernels.kind(feature.kernel).given
+  end) > 0
+end
+
+---A subset for others to be compared with: detached, unless positions matter.
+---@param rows? moonreel.Indices Default: all.
+---@return moonreel.Examples
+function Examples:as_basis(rows)
+  return self:is_precomputed() and self:subset(rows) or self:detached(rows)
 end
 
 ---@return integer
@@ -118,6 +137,31 @@ function Examples:feature(index)
   return tables.merge(feature, { rows = self:values(feature.name) })
 end
 
+---A large source is sampled, so that its scale is the same whichever of its parts are compared.
+---@param source moonreel.ExampleSource
+---@param feature moonreel.LearningFeature
+---@param square? moonreel.Matrix The whole source compared with itself, if that is at hand.
+---@return number
+local function scale_of(source, feature, square)
+  local name, kind, count = feature.name, kernels.kind(feature.kernel), source.count
+  if source.parent then return scale_of(source.parent, feature) end
+  if source.scales[name] then return source.scales[name] end
+  local sampled = count > 2 * ROWS_FOR_A_SCALE and not kind.given
+  if sampled or not square then
+    local rows = base.random(1):sample(count, sampled and ROWS_FOR_A_SCALE or count)
+    square = kind.compare(read(source, name, rows), nil, feature)
+  end
+  source.scales[name] = kernels.scale(kind, square)
+  return source.scales[name]
+end
+
+---The factor that makes a feature's mean distance, or its mean self-similarity, 1.
+---@param feature moonreel.LearningFeature
+---@return number
+function Examples:scale(feature)
+  return scale_of(self.source, feature)
+end
+
 ---@param source moonreel.ExampleSource
 ---@param basis moonreel.ExampleSource
 ---@param feature moonreel.LearningFeature
@@ -125,11 +169,7 @@ end
 local function compare_feature(source, basis, feature)
   local name, kind = feature.name, kernels.kind(feature.kernel)
   basis.loaded[name] = read(basis, name, base.sequence(1, basis.count))
-  if source == basis or not basis.scales[name] then
-    local square = kind.compare(basis.loaded[name], nil, feature)
-    basis.scales[name] = basis.scales[name] or kernels.scale(kind, square)
-    if source == basis then return square end
-  end
+  if source == basis then return kind.compare(basis.loaded[name], nil, feature) end
   local blocks = tables.map(Examples.runs(source.count, ROWS_AT_ONCE), function(rows)
     if rows:get(1) > 1 then collectgarbage() end -- the previous block of rows
     return kind.compare(read(source, name, rows), basis.loaded[name], feature)
@@ -149,11 +189,13 @@ local function compare_channel(examples, basis, channel)
   if sum then return sum end
   local index_of = tables.invert(tables.pluck(examples.features, "name"))
   for _, member in ipairs(channel.members) do
-    local compared = compare_feature(source, basis, examples.features[index_of[member.name]])
+    if source.count * basis.count > LARGE_KERNEL then collectgarbage() end
+    local feature = examples.features[index_of[member.name]]
+    local compared = compare_feature(source, basis, feature)
     if compared:first_nonfinite() then
       errors.fail("the values of '%s' are too large to compare; scale them down", member.name)
     end
-    local weight = member.weight * basis.scales[member.name]
+    local weight = member.weight * scale_of(basis, feature, source == basis and compared or nil)
     sum = native.blend({ compared, sum }, { weight, sum and 1 })
   end
   source.compared[basis][key] = sum
@@ -166,6 +208,7 @@ end
 ---@param spec moonreel.KernelSpec
 ---@return moonreel.Matrix
 function Examples:kernel(basis, channels, spec)
+  if self.count * basis.count > LARGE_KERNEL then collectgarbage() end -- earlier kernels
   local used, total = kernels.used(spec, channels), 0
   local distances, rates, similarities, weights, share = {}, {}, {}, {}, 0
   for _, index in ipairs(used) do

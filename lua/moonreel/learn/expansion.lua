@@ -9,6 +9,8 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.Expansion
 ---@field terms {kernel: moonreel.KernelSpec, coefficients: moonreel.Matrix}[]
 ---@field bias number[]
+---@field sparse? boolean The model keeps only the basis examples that count.
+---@field parts? integer The number of models that it is the mean of.
 
 local expansion = {}
 

@@ -128,9 +128,10 @@ end
 ---which lets learners share their work.
 ---@param labels moonreel.Matrix
 ---@param groups moonreel.Matrix
+---@param most? integer Default: 3.
 ---@return moonreel.Matrix folds Shaped like the labels; all 0 for a class of one example.
 ---@return table<integer, true> cut The concepts for which a group had to be cut.
-function folds.make(labels, groups)
+function folds.make(labels, groups, most)
   local group_list, by_concept = groups:values(), labels:transpose()
   local concepts, spans, columns, cut, sharing = {}, {}, {}, {}, {}
   for c = 1, labels:cols() do
@@ -143,7 +144,7 @@ function folds.make(labels, groups)
     return spans[a] < spans[b]
   end)
   local function fold_count(concept)
-    return math.min(folds.COUNT, math.floor(spans[concept]))
+    return math.min(most or folds.COUNT, math.floor(spans[concept]))
   end
   local shared = {}
   for c, concept in ipairs(concepts) do

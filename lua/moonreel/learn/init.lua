@@ -11,13 +11,14 @@ local kernels = require("moonreel.learn.kernels")
 local native = require("moonreel.native.learn")
 local options = require("moonreel.util.options")
 local training = require("moonreel.learn.training")
+local tuning = require("moonreel.learn.tuning")
 
 local learn = {}
 
 ---A column for each concept, of +1, -1, or 0 for unlabelled. One list is one concept.
 ---@alias moonreel.Labels moonreel.Matrix|number[]|number[][]
 
----@class moonreel.FitOptions: moonreel.SvmOptions
+---@class moonreel.FitOptions: moonreel.SvmOptions, moonreel.RsbagOptions, moonreel.Pcs3vmOptions, moonreel.SrkdaOptions, moonreel.MkfdaOptions
 ---@field kernel? string "rbf" (default), "chi2" (default for `root8`), "linear", "intersection", "precomputed"...
 ---@field groups? moonreel.Matrix|any[] The group of each example, such as its video. Folds keep a group together.
 
@@ -54,7 +55,7 @@ end
 ---@return number[] ap Of each concept.
 function learn.cross_validate(data, labels, opts)
   local problem, checked = pose("cross_validate", data, labels, opts)
-  local scores = training.out_of_fold(problem:folds(), function(fold)
+  local scores = tuning.out_of_fold(problem:folds(), function(fold)
     local model = training.fit(problem:subset(fold.kept, fold.concepts), checked)
     return model:score(problem.examples:subset(fold.held))
   end)
@@ -101,10 +102,10 @@ function learn.examples(data, opts)
 end
 
 ---The kernel between the rows of two matrices, or of one with itself, without any scaling.
----@param kind string "rbf", "chi2", "linear" or "intersection".
----@param a moonreel.Matrix|number[][]
----@param b? moonreel.Matrix|number[][]
----@param gamma? number For "rbf" and "chi2", the kernel is exp(-gamma * distance). Default 1.
+---@param kind string "rbf", "chi2", "linear", "intersection", or "emd" for signatures.
+---@param a moonreel.LearningData
+---@param b? moonreel.LearningData
+---@param gamma? number For "rbf", "chi2" and "emd", the kernel is exp(-gamma * distance). Default 1.
 ---@return moonreel.Matrix
 function learn.kernel(kind, a, b, gamma)
   gamma = options.value("kernel", "gamma", gamma, { "number", default = 1, min = 0 })
@@ -113,6 +114,13 @@ function learn.kernel(kind, a, b, gamma)
   local compared = kernels.kind(kind).compare(first.rows, second, first)
   if not kernels.kind(kind).distance then return compared end
   return native.blend({ compared }, { -gamma }, { exponential = true })
+end
+
+---Makes a feature of signatures, which the earth mover's distance compares.
+---@param signatures number[][][] For each example its clusters, each `{ weight, x1, x2, ... }`.
+---@return moonreel.GivenFeature
+function learn.signatures(signatures)
+  return input.signatures(signatures)
 end
 
 ---Episode-constrained folds: for each example and concept a number from 1 to 3, or 0 for none.

@@ -13,9 +13,10 @@ local tables = require("moonreel.util.tables")
 ---@field kernel? string
 ---@field weight? number Its share when kernels are combined (default 1).
 ---@field channel? string Features of one channel make one kernel of the library.
+---@field coordinates? integer For "emd": a row lists clusters, each a weight and this many numbers.
 
 ---A matrix with a row for each example, a list of such features, or Examples.
----@alias moonreel.LearningData moonreel.Matrix|number[][]|moonreel.GivenFeature[]|moonreel.Matrix[]|moonreel.Examples
+---@alias moonreel.LearningData moonreel.Matrix|number[][]|moonreel.GivenFeature|moonreel.GivenFeature[]|moonreel.Matrix[]|moonreel.Examples
 
 local input = {}
 
@@ -25,6 +26,7 @@ local FEATURE = {
   kernel = { "string" },
   weight = { "number", default = 1, min = 1e-9, max = 1e9 },
   channel = { "string" },
+  coordinates = { "integer", min = 1 },
 }
 
 ---@param value any
@@ -37,6 +39,7 @@ end
 ---@return table[]
 local function as_features(data)
   options.value("learn", "the data", data, { "userdata|table", required = true })
+  if not is_matrix(data) and data.rows then data = { data } end
   local first = not is_matrix(data) and data[1]
   if not (is_matrix(first) or type(first) == "table" and first.rows) then
     data = { { rows = data } }
@@ -57,7 +60,7 @@ local function check_rows(feature, rows, count)
     errors.fail("'%s' has %d rows, but the first feature has %d", name, rows:rows(), count)
   elseif rows:cols() == 0 then
     errors.fail("'%s' has no columns", name)
-  elseif rows:cols() ~= feature.dims then
+  elseif rows:cols() ~= feature.dims and not feature.coordinates then
     errors.fail("'%s' has %d columns, but the model has %d", name, rows:cols(), feature.dims)
   elseif rows:first_nonfinite() then
     errors.fail("row %d of '%s' holds NaN or an infinity", rows:first_nonfinite(), name)
@@ -97,6 +100,16 @@ function input.examples(data, kernel, expected)
     feature.rows, feature.dims = nil, rows:cols()
     feature.kernel = feature.kernel or kernel or (rows:type() == "root8" and "chi2" or "rbf")
     kernels.kind(feature.kernel)
+    local model_feature = expected and expected[index] or feature
+    if model_feature.kernel == "emd" and not feature.coordinates then
+      errors.fail("the kernel emd compares signatures; make them with mr.learn.signatures")
+    elseif feature.coordinates ~= model_feature.coordinates then
+      errors.fail(
+        "the clusters have %s coordinates, but the model's have %s",
+        feature.coordinates,
+        model_feature.coordinates or "none"
+      )
+    end
     if expected and feature.name and feature.name ~= expected[index].name then
       errors.fail(
         "feature %d of the model is '%s', not '%s'",
@@ -106,7 +119,7 @@ function input.examples(data, kernel, expected)
       )
     end
     feature.name = feature.name or (#given == 1 and "data" or "feature " .. index)
-    features[index] = expected and expected[index] or feature
+    features[index] = model_feature
     if matrices[features[index].name] then
       errors.fail("two features are named '%s'", feature.name)
     end
@@ -114,6 +127,28 @@ function input.examples(data, kernel, expected)
     check_rows(features[index], rows, matrices[features[1].name]:rows())
   end
   return Examples.of(matrices[features[1].name]:rows(), features, matrices)
+end
+
+---Signatures as rows, the short ones padded with clusters of no weight.
+---@param signatures number[][][]
+---@return moonreel.GivenFeature
+function input.signatures(signatures)
+  options.value("signatures", "the list", signatures, { "table", required = true })
+  local width, longest = nil, 0
+  local rows = tables.map(signatures, function(clusters, index)
+    local matrix = base.matrix(clusters)
+    width = width or matrix:cols()
+    if matrix:cols() ~= width or width < 2 then
+      errors.fail("signature %d: every cluster is a weight and then as many coordinates", index)
+    end
+    longest = math.max(longest, matrix:rows() * width)
+    return matrix:reshape(1, matrix:rows() * width)
+  end)
+  if not width then errors.fail("signatures: the list is empty") end
+  rows = tables.map(rows, function(row)
+    return base.beside { row, base.filled(1, longest - row:cols(), 0) }
+  end)
+  return { rows = base.stack(rows), kernel = "emd", coordinates = width - 1 }
 end
 
 ---Labels as an `i8` matrix with a row for each example.

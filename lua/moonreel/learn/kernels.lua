@@ -31,12 +31,21 @@ local function as_given(a, b)
   return a:astype("f32")
 end
 
+---@param a moonreel.Matrix
+---@param b? moonreel.Matrix
+---@param feature {coordinates: integer}
+---@return moonreel.Matrix
+local function emd(a, b, feature)
+  return native.emd(a, b, feature.coordinates)
+end
+
 ---@type table<string, moonreel.KernelKind>
 kernels.kinds = {
   linear = { compare = native.dot_products },
   rbf = { compare = native.squared_distances, distance = true },
   chi2 = { compare = chi2, distance = true },
   intersection = { compare = native.intersections },
+  emd = { compare = emd, distance = true },
   precomputed = { compare = as_given, given = true },
   distances = { compare = as_given, given = true, distance = true },
 }

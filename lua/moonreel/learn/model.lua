@@ -21,7 +21,7 @@ local tables = require("moonreel.util.tables")
 local Model = {}
 Model.__index = Model
 
-local QUERIES_AT_ONCE = 2048
+local QUERIES_AT_ONCE, PAIRS_AT_ONCE = 2048, 1 << 26
 
 ---@param fields table
 ---@return moonreel.Model
@@ -48,8 +48,14 @@ end
 ---@return moonreel.Matrix
 function Model:decide(data)
   local queries = input.examples(data, nil, self.features)
-  if queries == data or queries.count <= QUERIES_AT_ONCE then return decide(self, queries) end
-  return base.stack(tables.map(Examples.runs(queries.count, QUERIES_AT_ONCE), function(rows)
+  local source, basis = queries.source, self.basis and self.basis.source
+  -- Examples keep their distances to the basis for other models, unless those are too many.
+  local cached = basis
+    and queries == data
+    and (source == basis or source.count * basis.count <= 2 * PAIRS_AT_ONCE)
+  if cached or queries.count == 0 then return decide(self, queries) end
+  local size = math.min(QUERIES_AT_ONCE, PAIRS_AT_ONCE // (basis and basis.count or 1) + 1)
+  return base.stack(tables.map(Examples.runs(queries.count, size), function(rows)
     return decide(self, queries:detached(rows))
   end))
 end
@@ -67,15 +73,19 @@ end
 function Model:describe(concept)
   local rule = { "integer", default = 1, min = 1, max = #self.sigmoid.a }
   concept = options.value("describe", "the concept", concept, rule)
-  local describe = methods.get(self.method).describe
-  return describe and describe(self.state, concept) or ""
+  local describe, parts = methods.get(self.method).describe, self.state.parts
+  local chosen = describe and describe(self.state, concept) or ""
+  return parts and ("mean of %d models, the first with %s"):format(parts, chosen) or chosen
 end
 
 ---The features that scoring reads.
 ---@return moonreel.LearningFeature[]
 function Model:needs()
-  if not self.basis then return self.features end
-  return expansion.features(self.state, self.channels, self.features)
+  if self.basis then return expansion.features(self.state, self.channels, self.features) end
+  local used = tables.invert(methods.get(self.method).needs(self.state))
+  return tables.filter(self.features, function(feature)
+    return used[feature.name]
+  end)
 end
 
 ---The model as plain data, which holds the training examples that it needs and no others.
@@ -83,10 +93,7 @@ end
 function Model:data()
   local data = tables.merge(self)
   if not self.basis then return data end
-  local basis, given = self.basis, false
-  for _, feature in ipairs(self.features) do
-    given = given or kernels.kind(feature.kernel).given or false
-  end
+  local basis, given = self.basis, self.basis:is_precomputed()
   if not given then
     data.state, basis = expansion.pruned(self.state, basis --[[@as moonreel.Examples]])
   end
@@ -96,7 +103,7 @@ function Model:data()
   data.basis.rows = given and basis.rows or nil
   for _, feature in ipairs(self:needs()) do
     local name, whole = feature.name, base.sequence(1, data.basis.count)
-    data.basis.scales[name] = basis.source.scales[name]
+    data.basis.scales[name] = basis:scale(feature)
     data.basis.values[name] = kernels.kind(feature.kernel).given and whole
       or given and basis.source.fetch(name, whole)
       or basis:values(name)

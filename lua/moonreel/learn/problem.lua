@@ -1,7 +1,9 @@
 -- What a learning method is given: examples, their labels and groups, and a kernel library.
+local base = require("moonreel.native.base")
 local folds = require("moonreel.learn.folds")
 local kernels = require("moonreel.learn.kernels")
 local native = require("moonreel.native.learn")
+local tables = require("moonreel.util.tables")
 
 ---@class moonreel.Problem
 ---@field count integer
@@ -40,11 +42,35 @@ function Problem:subset(rows, concepts)
   return Problem.new(examples, labels:take(rows), self.groups:take(rows), self.seed)
 end
 
----The examples that have a label for some concept.
+---A subset with kernel matrices of its own, which go when it does.
+---@param rows? moonreel.Indices Default: all, in the same folds.
 ---@return moonreel.Problem
-function Problem:labelled()
+function Problem:detached(rows)
+  local subset = self:subset(rows)
+  subset.assigned = not rows and self.assigned or nil
+  subset.examples = self.examples:as_basis(rows)
+  return subset
+end
+
+---The examples that have a label for some concept, in the same folds.
+---@param unlabelled? integer Adds at most this many others, drawn at random.
+---@return moonreel.Problem
+function Problem:labelled(unlabelled)
   local rows = native.nonzero_rows(self.labels)
-  return rows:rows() == self.count and self or self:subset(rows)
+  if rows:rows() + (unlabelled or 0) >= self.count then return self end
+  if unlabelled then
+    local chosen = tables.invert(rows:values())
+    local others = tables.filter(base.sequence(1, self.count):values(), function(row)
+      return not chosen[row]
+    end)
+    for _, index in ipairs(base.random(self.seed, 3):sample(#others, unlabelled):values()) do
+      chosen[others[index]] = index
+    end
+    rows = base.matrix(tables.keys(chosen), "i32")
+  end
+  local subset = self:subset(rows)
+  subset.assigned = self.assigned and self.assigned:take(rows)
+  return subset
 end
 
 ---@return integer

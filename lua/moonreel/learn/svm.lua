@@ -2,8 +2,8 @@
 local base = require("moonreel.native.base")
 local bundle = require("moonreel.util.bundle")
 local native = require("moonreel.native.learn")
-local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
+local tuning = require("moonreel.learn.tuning")
 
 ---@class moonreel.SvmOptions: moonreel.TrainingOptions
 ---@field cost? number|number[] C, or the values to choose from.
@@ -27,15 +27,10 @@ svm.options = {
   tolerance = { "number", default = 1e-3, min = 1e-9, max = 1 },
 }
 
----@param opts table
----@param name string
----@return number[]
-function svm.candidates(opts, name)
-  local list = type(opts[name]) == "table" and opts[name] or { opts[name] }
-  for index = 1, math.max(#list, 1) do
-    options.value("svm", name, list[index], { "number", required = true, min = 1e-9, max = 1e9 })
-  end
-  return list
+-- The kernel, and its copy in LIBSVM's layout.
+---@return integer
+function svm.bytes_a_pair()
+  return 20
 end
 
 ---Cross-validates one kernel at each cost.
@@ -102,7 +97,7 @@ end
 ---@return moonreel.Expansion
 ---@return moonreel.Matrix?
 function svm.fit(problem, opts)
-  local costs, gammas = svm.candidates(opts, "cost"), svm.candidates(opts, "gamma")
+  local costs, gammas = tuning.candidates(opts, "cost"), tuning.candidates(opts, "gamma")
   local has_width = #tables.filter(problem.channels, function(channel)
     return channel.distance
   end) > 0

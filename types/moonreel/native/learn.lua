@@ -70,6 +70,13 @@ function learn.squared_distances(a, b) end
 ---@return moonreel.Matrix
 function learn.intersections(a, b) end
 
+---The earth mover's distance between rows of clusters, each a weight and `coordinates` numbers.
+---@param a moonreel.Matrix
+---@param b? moonreel.Matrix
+---@param coordinates integer
+---@return moonreel.Matrix
+function learn.emd(a, b, coordinates) end
+
 ---The weighted sum of matrices of one shape, or its exponential, at the given rows and columns.
 ---@param parts moonreel.Matrix[]
 ---@param weights number[]
@@ -107,6 +114,110 @@ function learn.ap(scores, labels) end
 ---@return number[] a Always negative.
 ---@return number[] b
 function learn.platt(scores, labels) end
+
+---SR-KDA's coefficients (`f64`), shaped like the labels. With `groups`, gives instead the score of
+---each example had its group been left out.
+---@param kernel moonreel.Matrix
+---@param labels moonreel.Matrix
+---@param delta number
+---@param groups? moonreel.Matrix|integer[]
+---@return moonreel.Matrix
+function learn.srkda(kernel, labels, delta, groups) end
+
+---All `f64`, with a column for each concept.
+---@class moonreel.MkfdaSolution
+---@field coefficients moonreel.Matrix A row for each example.
+---@field weights moonreel.Matrix A row for each kernel, as centred and scaled.
+---@field multipliers moonreel.Matrix The same for the kernels as given.
+---@field bias moonreel.Matrix
+---@field gaps moonreel.Matrix Bounds on the objective's relative distance from its minimum.
+
+---Trains MK-FDA.
+---@param kernels moonreel.Matrix[]
+---@param labels moonreel.Matrix
+---@param opts? {p?: number, lambda?: number, tolerance?: number}
+---@return moonreel.MkfdaSolution
+function learn.mkfda(kernels, labels, opts) end
+
+---Kernel principal axes (`f64`), for rows of kernel values.
+---@param kernel moonreel.Matrix
+---@return moonreel.Matrix mean
+---@return moonreel.Matrix axes
+---@return number[] variances
+function learn.kernel_basis(kernel) end
+
+---Principal axes (`f64`) of rows. With the kernel between `landmarks`, rows are kernel values
+---against those, and the axes are Nystrom's.
+---@param rows moonreel.Matrix
+---@param landmarks? moonreel.Matrix
+---@return moonreel.Matrix mean
+---@return moonreel.Matrix axes
+---@return number[] variances
+function learn.linear_basis(rows, landmarks) end
+
+---The `f64` coordinates of rows on principal axes.
+---@param rows moonreel.Matrix
+---@param mean moonreel.Matrix
+---@param axes moonreel.Matrix
+---@return moonreel.Matrix
+function learn.project(rows, mean, axes) end
+
+---The leading eigenpairs of diag(diagonal) + vv'.
+---@param diagonal number[] Descending.
+---@param v number[]
+---@param count integer
+---@return moonreel.Matrix values
+---@return moonreel.Matrix vectors A row for each.
+function learn.rank_one_eigen(diagonal, v, count) end
+
+---Trains PCS3VM on principal coordinates. `dense` uses the reference eigen-solver.
+---@param coordinates moonreel.Matrix
+---@param products moonreel.Matrix Their dot products.
+---@param variances number[]
+---@param labels moonreel.Matrix
+---@param opts? {dims?: integer, rho?: number, cost?: number, rounds?: integer, dense?: boolean}
+---@return moonreel.Matrix directions A row for each concept.
+---@return {bias: number, objective: number, bound: number, rounds: number}[]
+function learn.pcs3vm(coordinates, products, variances, labels, opts) end
+
+---How often a balanced bootstrap draws each example, negated for negatives; `i32`.
+---@param labels moonreel.Matrix
+---@param samples integer
+---@param seed integer
+---@return moonreel.Matrix
+function learn.rsbag_draw(labels, samples, seed) end
+
+---A normalisation under which the mean squared distance between these rows is 1.
+---@param rows moonreel.Matrix
+---@param scaling "even"|"deviation"|"range"
+---@param root? boolean
+---@return {root: boolean, values: moonreel.Matrix}
+function learn.rsbag_space(rows, scaling, root) end
+
+---A base model for each column of draws, at its grid point or, given folds, at the best one.
+---@param rows moonreel.Matrix
+---@param draws moonreel.Matrix
+---@param grid {spaces: table[]?, gammas: number[], ratios: number[], costs: number[]}
+---@param points integer[]
+---@param folds? moonreel.Matrix
+---@return moonreel.BaseModel[]
+---@return moonreel.Matrix ap For each column, at each point.
+function learn.rsbag_train(rows, draws, grid, points, folds) end
+
+---The summed scores of base models. A machine is a row: terms, gamma, bias, weight, output.
+---@param part {space: table, support: moonreel.Matrix, machines: moonreel.Matrix, rows: moonreel.Matrix, coefficients: moonreel.Matrix}
+---@param queries moonreel.Matrix
+---@param outputs integer
+---@return moonreel.Matrix
+function learn.rsbag_score(part, queries, outputs) end
+
+---The base models whose sum validates best, taken in `order` or, with `combined`, best gain first.
+---@param scores moonreel.Matrix A row for each base model.
+---@param labels moonreel.Matrix|integer[]
+---@param order integer[]
+---@param combined boolean
+---@return moonreel.Matrix
+function learn.rsbag_select(scores, labels, order, combined) end
 
 ---Maps each feature to [0, 1] within each query, as `f64`.
 ---@param features moonreel.Matrix
