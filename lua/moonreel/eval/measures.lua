@@ -211,8 +211,9 @@ end
 function measures.measure(name, opts)
   local measure = measures.single(name)
   local judging = options.check("measure", opts, measures.JUDGING_RULES)
-  if measure.cutoff and not judging.judged_only then
-    judging.depth = math.min(judging.depth or measure.cutoff, measure.cutoff)
+  local cutoff = measure.cutoff
+  if cutoff and not judging.judged_only then
+    judging.depth = math.min(judging.depth or cutoff, cutoff)
   end
   return function(scores, judgements)
     return measures.value(measure, native.judge(judgements, scores, judging), judging.documents)

@@ -64,7 +64,8 @@ function runs.from(source)
   local scores = {}
   for topic, answer in pairs(whole.scores or source) do
     local is_table = type(answer) == "table" and not getmetatable(answer)
-    scores[text.topic_id(topic)] = is_table and require("moonreel.scores").from_table(answer)
+    scores[text.topic_id(topic)] = is_table
+        and require("moonreel.scores").from_table(answer --[[@as table]])
       or answer
   end
   local topics = tables.filter(

@@ -1,6 +1,5 @@
 -- What runs, qrels and topics share as text.
 local base = require("moonreel.native.base")
-local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
 local options = require("moonreel.util.options")
 
@@ -43,7 +42,7 @@ end
 ---@return string
 function text.topic_id(id)
   if type(id) == "string" or math.type(id) == "integer" then return tostring(id) end
-  return errors.fail("a topic id must be a string or an integer, got %s", tostring(id))
+  error("a topic id must be a string or an integer, got " .. tostring(id), 0)
 end
 
 return text

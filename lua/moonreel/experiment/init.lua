@@ -59,7 +59,7 @@ local function mean(values)
   return sum / #values
 end
 
----@param given string|string[]|nil
+---@param given any A name, a list of them or nil.
 ---@param stratified boolean
 ---@return string[]
 local function measure_names(given, stratified)
@@ -113,7 +113,7 @@ local function compare(all, name, opts)
       losses = losses + (value < baseline[topic] - TIE and 1 or 0)
     end
     local sampling = { trials = opts.trials, seed = opts.seed }
-    all[index].versus[name] = {
+    comparisons[index - 1] = {
       difference = all[index].mean[name] - all[1].mean[name],
       wins = wins,
       losses = losses,
@@ -121,13 +121,13 @@ local function compare(all, name, opts)
       p_uncorrected = significance.randomisation_test(values, baseline, sampling),
       p_t_uncorrected = #values > 1 and significance.t_test(values, baseline) or 1,
     }
-    comparisons[index - 1] = all[index].versus[name]
   end
   local p = significance.holm(tables.pluck(comparisons, "p_uncorrected"))
   local p_t = significance.holm(tables.pluck(comparisons, "p_t_uncorrected"))
   for index, comparison in ipairs(comparisons) do
     comparison.p, comparison.p_t = p[index], p_t[index]
     comparison.significant = p[index] < opts.alpha
+    all[index + 1].versus[name] = comparison --[[@as moonreel.Comparison]]
   end
 end
 
@@ -138,9 +138,10 @@ end
 ---@return moonreel.Experiment
 return function(opts)
   local checked = options.check("experiment", opts, RULES)
-  if type(checked.collection) == "string" then
-    checked.collection = require("moonreel.open")(checked.collection)
-  elseif checked.collection and not checked.collection.group_of then
+  local given = opts.collection
+  if type(given) == "string" then
+    checked.collection = require("moonreel.open")(given)
+  elseif given and not given.group_of then
     errors.fail("experiment: collection must be a collection or its path")
   end
   local qrels = qrels_files.from(checked.qrels)

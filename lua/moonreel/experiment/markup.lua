@@ -69,7 +69,7 @@ local function latex_text(text)
   if text:find("^%-%d+%.%d+$") then return "$-$" .. text:sub(2) end
   return (
     text:gsub("[\\~^<>|[*&%%$#_{}]", function(mark)
-      return LATEX[mark] or "\\" .. mark
+      return LATEX[mark] or ("\\" .. mark)
     end)
   )
 end

@@ -136,7 +136,7 @@ local function entries_for(topic)
   local block = type(topic) == "function" and sources.of_function(topic) or nil
   local entry = topic and entry_with(topic, block) or class_of(topic)
   if entry then return { entry } end
-  if not block then errors.fail("there is no help on this %s", type(topic)) end
+  if not block then error("there is no help on this " .. type(topic), 0) end
   local name = block.code:match("function ([%w_.:]+)") or "function"
   return { { name = name, block = block, text = block.text } }
 end

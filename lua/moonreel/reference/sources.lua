@@ -63,13 +63,13 @@ function sources.of_function(work, unwrapped)
   local ours = path and path:sub(1, #ROOT + 1) == ROOT .. "/"
   local file = ours and parsed[path]
     or path and files.kind(path) == "file" and annotations.read(path)
-  local block = file and file.by_line[info.linedefined]
-  if block or unwrapped or not ours then return block or nil end
+  local block = file and file.by_line[info.linedefined] or nil
+  if block or unwrapped or not ours then return block end
   for index = 1, info.nups do
     local _, inner = debug.getupvalue(work, index)
-    block = block or type(inner) == "function" and sources.of_function(inner, true)
+    if not block and type(inner) == "function" then block = sources.of_function(inner, true) end
   end
-  return block or nil
+  return block
 end
 
 ---@param folder string

@@ -25,7 +25,7 @@ local function compile(entry, env)
     local chunk, message = load(source, "=input", "t", env)
     if chunk then return chunk end
     problem = tostring(message)
-    unfinished = unfinished or problem:find("<eof>$") and not problem:find("unfinished string")
+    if problem:find("<eof>$") and not problem:find("unfinished string") then unfinished = true end
   end
   return nil, not unfinished and problem or nil
 end

@@ -41,12 +41,14 @@ local function nested(value, depth)
     local first, more = tostring(value):match("^([^\n]*)(\n?)")
     return more == "" and first or ("<%s>"):format(metatable.__name or first)
   end
+  if members.sources(value) then return "{...}" end
   if depth > DEEPEST then return next(value) and "{...}" or "{}" end
   local fields, keys, count = {}, ordered_keys(value)
   for index = 1, math.min(#keys, MOST_FIELDS) do
     local key = keys[index]
     local name = type(key) == "string" and key:match("^[%a_][%w_]*$")
-    local label = key == index and "" or (name or "[" .. nested(key, DEEPEST + 1) .. "]") .. " = "
+    local label = key == index and ""
+      or (name or ("[%s]"):format(nested(key, DEEPEST + 1))) .. " = "
     fields[index] = label .. nested(rawget(value, key), depth + 1)
   end
   if count > MOST_FIELDS then fields[#fields + 1] = ("... %d more"):format(count - MOST_FIELDS) end

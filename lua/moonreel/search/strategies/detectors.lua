@@ -11,4 +11,4 @@ local function detectors(c, topic, params)
   return selection.combine(c, selection.select(c, topic, query.own(params)))
 end
 
-return detectors
+return require("moonreel.util.shared").source(detectors)

@@ -36,4 +36,4 @@ local function model_vectors(c, topic, params)
   return scores.dense(c:items(), base.beside(parts)):named("model vectors")
 end
 
-return model_vectors
+return require("moonreel.util.shared").source(model_vectors)
