@@ -14,7 +14,9 @@ local function seeded(scratch)
       for index, noise in ipairs(random:matrix(CANDIDATES, 1, "normal"):values()) do
         local id = ("document%03d_%06d"):format(topic, index)
         by_id[id] = noise + (index <= RELEVANT and 1 + run / 4 or 0)
-        if run == 1 and index <= RELEVANT then judged[#judged + 1] = topic .. " 0 " .. id .. " 1\n" end
+        if run == 1 and index <= RELEVANT then
+          judged[#judged + 1] = topic .. " 0 " .. id .. " 1\n"
+        end
       end
       by_topic[tostring(topic)] = by_id
     end

@@ -6,33 +6,33 @@ local mr = require("moonreel")
 local SIZE, WEIGHTS, BEST = 1000000, { 0.5, 0.3, 0.2 }, 1000
 
 return function(compare)
-    local random, ids, columns = mr.random(SIZE), {}, {}
-    for position = 1, SIZE do
-      ids[position] = "shot" .. position
-    end
-    local items = mr.scores.items { ids = ids }
-    for index = 1, #WEIGHTS do
-      columns[index] = random:matrix(SIZE, 1, "normal"):astype("f64")
-    end
-    compare {
-      peer = "NumPy",
-      size = ("3 x %d, top %d"):format(SIZE, BEST),
-      inputs = { sources = columns, weights = WEIGHTS, count = BEST },
-      ours = function()
-        local fused = 0
-        for index, weight in ipairs(WEIGHTS) do
-          fused = fused + weight * mr.scores.dense(items, columns[index]):minmax()
-        end
-        return { fused:positions(BEST) }
-      end,
-      agree = function(ours, theirs)
-        local positions, scores = theirs[1]:values(), theirs[2]:values()
-        for place, position in ipairs(ours[1]:values()) do
-          assert(position == positions[place] + 1, "the rankings differ")
-        end
-        for place, score in ipairs(ours[2]:values()) do
-          assert(math.abs(score - scores[place]) < 1e-12, "the scores differ")
-        end
-      end,
-    }
+  local random, ids, columns = mr.random(SIZE), {}, {}
+  for position = 1, SIZE do
+    ids[position] = "shot" .. position
+  end
+  local items = mr.scores.items { ids = ids }
+  for index = 1, #WEIGHTS do
+    columns[index] = random:matrix(SIZE, 1, "normal"):astype("f64")
+  end
+  compare {
+    peer = "NumPy",
+    size = ("3 x %d, top %d"):format(SIZE, BEST),
+    inputs = { sources = columns, weights = WEIGHTS, count = BEST },
+    ours = function()
+      local fused = 0
+      for index, weight in ipairs(WEIGHTS) do
+        fused = fused + weight * mr.scores.dense(items, columns[index]):minmax()
+      end
+      return { fused:positions(BEST) }
+    end,
+    agree = function(ours, theirs)
+      local positions, scores = theirs[1]:values(), theirs[2]:values()
+      for place, position in ipairs(ours[1]:values()) do
+        assert(position == positions[place] + 1, "the rankings differ")
+      end
+      for place, score in ipairs(ours[2]:values()) do
+        assert(math.abs(score - scores[place]) < 1e-12, "the scores differ")
+      end
+    end,
+  }
 end

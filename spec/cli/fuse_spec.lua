@@ -16,7 +16,7 @@ describe("moonreel fuse", function()
   end
 
   it("writes a TREC run", function()
-    local run = fuse(a, b, "--method", "wsum", "--weights", "3,1", "--top", "2")
+    local run = fuse(a, b, "--weights", "3,1", "--top", "2")
     assert.same({ "wsum", { "1", "2", "3", "4" } }, { run.name, run.topics })
     helper.assert_scores({ x = 3, z = 2 }, run.scores["4"])
     assert.equal(2 / 12, fuse(a, b, "-m", "rrf", "-p", "k=10").scores["1"]:get("z"))
@@ -32,7 +32,10 @@ describe("moonreel fuse", function()
   it("keeps very close scores apart, also for a reader of 32-bit floats", function()
     local close = support.write("close.run", "1 Q0 a 1 1.0000000000000002 t\n1 Q0 b 2 1 t\n")
     helper.assert_scores({ a = 1 + 2 ^ -52, b = 1 }, fuse(close, "--norm", "raw").scores["1"], 0)
-    helper.assert_scores({ a = 2, b = 1 }, fuse(close, "--norm", "raw", "--rank-scores").scores["1"])
+    helper.assert_scores(
+      { a = 2, b = 1 },
+      fuse(close, "--norm", "raw", "--rank-scores").scores["1"]
+    )
   end)
 
   it("explains mistakes, and writes nothing", function()
@@ -41,6 +44,8 @@ describe("moonreel fuse", function()
       { 2, "did you mean 'combmnz'", "--method", "combnmz" },
       { 2, "did you mean 'zscore'", "--norm", "zscor" },
       { 1, "needs qrels", "--method", "probfuse" },
+      { 1, "only for a method that is tuned", "--measure", "P_10" },
+      { 1, "no topic is judged", "-m", "ibm", "--qrels", support.write("other.txt", "9 0 x 1\n") },
       { 1, "broken.run:2:", broken },
       { 1, "must end with: return", "--method", support.write("empty.lua", "") },
     } do

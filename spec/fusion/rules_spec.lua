@@ -42,7 +42,8 @@ describe("the fusion rules", function()
     local runs, qrels = helper.rival_runs(4, tostring)
     runs[2].scores["3"] = nil
     for name in pairs(rules.sources) do
-      local opts = { method = name, qrels = training.is_trainable(rules.find(name)) and qrels or nil }
+      local opts =
+        { method = name, qrels = training.is_trainable(rules.find(name)) and qrels or nil }
       local said, fused = support.logged(function()
         return mr.fuse(runs, opts)
       end)
@@ -74,10 +75,13 @@ describe("the fusion rules", function()
     for name, map, precision, ndcg in summary:gmatch("\n(%S+)\t(%S+)\t(%S+)\t(%S+)") do
       it("reproduce " .. name .. " of the CLEF runs", function()
         local fused = mr.fuse(runs, { method = name:match("^%a+"), norm = name:match("-(%a+)") })
-        for topic, expected in pairs(mr.read_run(folder .. "/expected/" .. name .. ".top20.run").scores) do
+        for topic, expected in
+          pairs(mr.read_run(folder .. "/expected/" .. name .. ".top20.run").scores)
+        do
           helper.assert_scores(expected:totable(), fused.scores[topic]:top(20), 1e-8)
         end
-        local all = mr.eval.evaluate(fused, qrels, { measures = { "map", "P.10", "ndcg_cut.10" } }).all
+        local all =
+          mr.eval.evaluate(fused, qrels, { measures = { "map", "P.10", "ndcg_cut.10" } }).all
         local figures = ("%.4f %.4f %.4f"):format(all.map, all.P_10, all.ndcg_cut_10)
         assert.equal(table.concat({ map, precision, ndcg }, " "), figures)
       end)

@@ -89,6 +89,14 @@ describe("mr.tune", function()
     assert.equal("x", strategy({}, { id = "1" }, params):ids()[1])
   end)
 
+  it("trains on the grades that count as relevant", function()
+    local sources = { mr.scores.from_table { x = 2, y = 1 }, mr.scores.from_table { x = 1, y = 2 } }
+    local cases = { { args = { sources }, judgements = mr.eval.judgements { x = 1, y = 2 } } }
+    local strict = { level = 2 }
+    assert.equal(0, mr.fusion.fit(mr.tune(blend, { w = { 1, 0 } }), cases, {}, strict).w)
+    assert.same({ 0.5, 1 }, mr.fusion.fit(mr.fusion.mapfuse, cases, {}, strict).models)
+  end)
+
   it("lists exact decimals and every weighting", function()
     assert.same({ 0, 0.1, 0.2, 0.3 }, mr.range(0, 0.3, 0.1))
     assert.same({ 1001, 1001 }, { mr.weights(5).size, #mr.weights(5).all() })

@@ -2,7 +2,8 @@ local mr = require("moonreel")
 local support = require("spec.support")
 
 local of = mr.scores.from_table
-local text, picture = of({ a = 8, b = 4, c = 0 }):named("text"), of({ b = 3, c = 1 }):named("picture")
+local text, picture =
+  of({ a = 8, b = 4, c = 0 }):named("text"), of({ b = 3, c = 1 }):named("picture")
 
 local function assert_shares(expected, explanation)
   local total = 0

@@ -47,7 +47,7 @@ function command.configure(parser)
   local names = table.concat(tables.keys(rules.sources), ", ")
   parser:argument("runs", "TREC run files, plain or gzipped."):argname("RUN"):args("+")
   parser
-    :option("-m --method", "A Lua file that returns a rule, or one of " .. names .. ".", "combsum")
+    :option("-m --method", "A Lua file that returns a rule, or one of " .. names .. " (default: combsum, or wsum with weights).")
     :convert(method_name)
   parser
     :option("--norm", table.concat(norms.names, ", ") .. " (default: minmax; raw for rank rules).")
@@ -85,33 +85,40 @@ local function values_to_try(given, runs)
   return space.range(table.unpack(list((given.text:gsub(":", ",")))))
 end
 
+-- What `ibm` and `svmrank` choose.
+local LEARNED = { norm = true, aggregate = true, weights = true }
+
+---@param params table
+---@param shown table<string, any> Keyed by the names of parameters.
+local function report(params, shown)
+  for _, name in ipairs(tables.keys(shown)) do
+    local value = params[name]
+    if type(value) == "table" then value = table.concat(value, ",") end
+    if value ~= nil then log.note("best on all topics: %s=%s", name, value) end
+  end
+end
+
 function command.run(args)
-  local params, values, method = { weights = args.weights }, {}, args.method
+  local params, values = { weights = args.weights }, {}
   for _, given in ipairs(args.param) do
     params[given.name] = given.text:find(",") and list(given.text) or scalar(given.text)
   end
   for _, given in ipairs(args.tune) do
     values[given.name] = values_to_try(given, #args.runs)
   end
-  if next(values) then method = require("moonreel.fusion.tune")(method, values) end
+  local name = args.method or (params.weights or values.weights) and "wsum" or "combsum"
+  local method = next(values) and require("moonreel.fusion.tune")(name, values) or name
   local run = require("moonreel.fusion.fuse").fuse(args.runs, {
     method = method,
-    norm = args.norm or rules.default_norm(args.method),
+    norm = args.norm or rules.default_norm(name),
     params = params,
     qrels = args.qrels,
     measure = args.measure,
     folds = args.folds,
     depth = args.top,
-    name = args.name or rules.run_name(args.method),
+    name = args.name or rules.run_name(name),
   })
-  for _, name in ipairs(tables.keys(values)) do
-    local value = run.params[name]
-    log.note(
-      "best on all topics: %s=%s",
-      name,
-      type(value) == "table" and table.concat(value, ",") or value
-    )
-  end
+  if args.qrels then report(run.params, tables.merge(values, LEARNED)) end
   local eval = require("moonreel.eval")
   local layout = { depth = args.top, scores = args.rank_scores and "rank" or "exact" }
   if args.output then

@@ -132,7 +132,9 @@ end
 ---@param opts table The checked options of the experiment.
 ---@return {run: moonreel.Run, folds: table[]?}[]
 function systems.answers(entrants, cases, opts)
-  local context, params = { measure = opts.measures[1], depth = opts.depth, level = opts.level }, {}
+  local context =
+    { measure = opts.measures[1], depth = opts.depth, level = opts.level, cap = opts.cap }
+  local params = {}
   local answers = tables.map(entrants, function(entrant, index)
     local answered = { run = { name = entrant.name, topics = {}, scores = {} } }
     if training.is_trainable(entrant.strategy) then

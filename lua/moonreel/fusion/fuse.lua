@@ -20,7 +20,7 @@ local fuse = {}
 ---@class moonreel.FuseOptions: moonreel.FusionOptions
 ---@field qrels? any Judgements, or their file, for a rule that is tuned or trained.
 ---@field folds? integer Folds of judged topics (default 5).
----@field measure? string What tuning maximises (default "map").
+---@field measure? string What tuning maximises (default "map", or "xinfAP" for five-column qrels).
 ---@field depth? integer Results kept for each topic of a run (default 1000).
 ---@field name? string Of the fused run.
 
@@ -83,11 +83,14 @@ local function train(rule, topics, sources_of, opts)
   local judged = tables.filter(topics, function(topic)
     return qrels.judgements[topic]
   end)
+  local qrels_files = require("moonreel.eval.qrels")
+  local _, unjudged = qrels_files.compare_topics(qrels, topics)
+  if #unjudged > 0 then log.note("not judged: %s", qrels_files.name_topics(unjudged)) end
   local cases = tables.map(judged, function(topic)
     return { args = { sources_of(topic) }, judgements = qrels.judgements[topic] }
   end)
-  local params, context =
-    opts.params or {}, { measure = opts.measure, depth = opts.depth, memo = {} }
+  local measure = opts.measure or qrels.stratified and "xinfAP" or "map"
+  local params, context = opts.params or {}, { measure = measure, depth = opts.depth, memo = {} }
   local by_case, by_fold = training.cross_validate(rule, cases, params, context, opts.folds)
   log.note("%d judged topics, cross-validated in %d folds", #judged, #by_fold)
   local by_topic = {}
@@ -103,11 +106,9 @@ end
 local function fuse_runs(given, opts)
   local rule = rules.find(opts.method)
   local trains = training.is_trainable(rule) and not (opts.params and opts.params.trained)
-  if trains ~= (opts.qrels ~= nil) then
-    errors.fail(
-      "fuse: this method %s",
-      trains and "needs qrels to train on" or "has no use for qrels"
-    )
+  if trains and not opts.qrels then errors.fail("fuse: this method needs qrels to train on") end
+  if not trains and (opts.qrels or opts.measure or opts.folds) then
+    errors.fail("fuse: qrels, measure and folds are only for a method that is tuned or trained")
   end
   local runs = tables.map(given, function(run)
     return require("moonreel.eval").run(run)
@@ -162,7 +163,7 @@ function fuse.strategy(strategies, opts)
   local rule = rules.find(opts.method)
   local function sources_of(collection, topic)
     local sources = tables.map(strategies, function(strategy)
-      return shared.call(strategy, collection, topic, {})
+      return shared.call(strategy, collection, topic, {}) or scores.from_table {}
     end)
     return prepare(sources, {}, opts)
   end

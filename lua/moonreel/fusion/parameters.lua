@@ -5,20 +5,21 @@ local tables = require("moonreel.util.tables")
 
 local parameters = {}
 
-local EMPTY = {}
-
 ---Wraps a rule so that it gets its defaults, and a misspelt parameter is an error.
 ---@param name string
 ---@param accepted table<string, moonreel.OptionRule>
 ---@param rule moonreel.Rule
 ---@return moonreel.Rule
 function parameters.checked(name, accepted, rule)
-  accepted = tables.merge(accepted, { trained = { "boolean" } })
   return function(sources, params)
     if type(sources) ~= "table" or #sources == 0 then
       errors.fail("%s: expected a list of Scores", name)
     end
-    return rule(sources, options.check(name, params or EMPTY, accepted))
+    if type(params) == "table" and params.trained then
+      params = tables.merge(params)
+      params.trained = nil -- the mark that training leaves, which is no parameter of the rule
+    end
+    return rule(sources, options.check(name, params, accepted))
   end
 end
 

@@ -23,13 +23,14 @@ local rules = {}
 ---@field combine? fun(parts: moonreel.Scores[]): moonreel.Scores Default: their sum.
 
 ---@param case moonreel.Case
+---@param level integer The lowest grade that is relevant.
 ---@return moonreel.Hits[] by_source
-local function hits_of(case)
+local function hits_of(case, level)
   return tables.map(case.args[1], function(source)
     local grades = case.judgements:grades(case.without and source:without(case.without) or source)
-    local hits = { length = #grades, relevant = #case.judgements:relevant() }
+    local hits = { length = #grades, relevant = #case.judgements:relevant(level) }
     for rank, grade in ipairs(grades) do
-      if grade > 0 then hits[#hits + 1] = rank end
+      if grade >= level then hits[#hits + 1] = rank end
     end
     return hits
   end)
@@ -51,7 +52,7 @@ local function define(name, rule)
     local p = options.check(name, given, rule.params or {})
     local known = training.memo(context, hits_of)
     local hits = tables.map(cases, function(case)
-      known[case] = known[case] or hits_of(case)
+      known[case] = known[case] or hits_of(case, context.level or 1)
       return known[case]
     end)
     return {

@@ -17,6 +17,7 @@ local training = {}
 ---@field measure? string What to optimise, unless the method has its own (default "map").
 ---@field depth? integer Results that count (default 1000).
 ---@field level? integer The lowest grade that is relevant (default 1).
+---@field cap? integer The result size that xinfAP assumes.
 ---@field memo? table Behind `training.memo`.
 
 ---@alias moonreel.Train fun(cases: moonreel.Case[], params: table, context: moonreel.TrainingContext): table
@@ -67,17 +68,18 @@ function training.fit(method, cases, params, context)
   return tables.merge(params, learned, { trained = true })
 end
 
----Runs a method on one case.
+---Runs a method on one case. A strategy that returns nil has no results.
 ---@param method moonreel.Trainable|function
 ---@param case { args: any[], without?: string[]|moonreel.Scores }
 ---@param params table
 ---@return moonreel.Scores
 function training.run(method, case, params)
-  local args, scores = case.args, nil
+  local args = case.args
+  local scores
   if #args == 1 then
     scores = method(args[1], params)
   else
-    scores = method(args[1], args[2], params)
+    scores = method(args[1], args[2], params) or require("moonreel.scores").from_table {}
   end
   if not require("moonreel.scores").is(scores) then
     errors.fail("a strategy or fusion rule must return Scores, not %s", type(scores))
@@ -90,7 +92,7 @@ end
 ---@param name? string Overrides the context's.
 ---@return fun(scores: moonreel.Scores, judgements: any): number
 function training.measure(context, name)
-  local judging = { depth = context.depth or 1000, level = context.level }
+  local judging = { depth = context.depth or 1000, level = context.level, cap = context.cap }
   return require("moonreel.eval").measure(name or context.measure or "map", judging)
 end
 

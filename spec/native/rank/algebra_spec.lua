@@ -71,7 +71,8 @@ describe("the score kernels", function()
       values[index] = random:normal() * 2 ^ (index % 9 == 0 and random:integer(2000) - 1000 or 0)
     end
     local scores = mr.scores.dense(helper.items(#values), values)
-    local divisors = { 3, -7, 2 - 2 ^ -52, 1 + 2 ^ -52, 1e-310, 1e300, 2 ^ 399 * 1.7, 2 ^ -399 * 1.3 }
+    local divisors =
+      { 3, -7, 2 - 2 ^ -52, 1 + 2 ^ -52, 1e-310, 1e300, 2 ^ 399 * 1.7, 2 ^ -399 * 1.3 }
     for _, divisor in ipairs(tables.extend(divisors, random:matrix(30, 1, "normal"):values())) do
       local expected = tables.map(values, function(value)
         return value / divisor * 0.3
@@ -140,7 +141,8 @@ describe("the score kernels", function()
   end)
 
   it("raise or answer, and never crash, on arguments of the wrong kind", function()
-    local items = mr.scores.items { ids = "a\nb", video = { 1, 1 }, start = { 0, 1 }, stop = { 1, 2 } }
+    local items =
+      mr.scores.items { ids = "a\nb", video = { 1, 1 }, start = { 0, 1 }, stop = { 1, 2 } }
     local scores, random = mr.scores.dense(items, { 1, 0 / 0 }), mr.random(4)
     local values = { scores, scores, scores:top(1), mr.scores.from_table {}, items, { scores }, {} }
     tables.extend(values, { -1, 0, 2, 1e300, 0 / 0, "add", "max", true, { 1, 2 }, { "a" } })
