@@ -47,7 +47,12 @@ function command.configure(parser)
   local names = table.concat(tables.keys(rules.sources), ", ")
   parser:argument("runs", "TREC run files, plain or gzipped."):argname("RUN"):args("+")
   parser
-    :option("-m --method", "A Lua file that returns a rule, or one of " .. names .. " (default: combsum, or wsum with weights).")
+    :option(
+      "-m --method",
+      "A Lua file that returns a rule, or one of "
+        .. names
+        .. " (default: combsum, or wsum with weights)."
+    )
     :convert(method_name)
   parser
     :option("--norm", table.concat(norms.names, ", ") .. " (default: minmax; raw for rank rules).")
