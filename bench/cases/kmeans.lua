@@ -6,8 +6,8 @@ local mr = require("moonreel")
 
 local SIZES = {
   { "sift", rows = 20000, words = 512 },
-  { "sift", rows = 100000, words = 4096, rounds = 3 },
-  { "opponent-sift", rows = 100000, words = 4096, rounds = 1 },
+  { "sift", rows = 100000, words = 4096, rounds = 1 },
+  { "opponent-sift", rows = 40000, words = 4096, rounds = 1 },
 }
 
 return function(compare)

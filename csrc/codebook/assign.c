@@ -23,7 +23,7 @@ typedef struct {
   mr_comparer comparer;
   workspace *workspaces;
   mr_groups groups;
-  size_t keep;
+  size_t keep; /* 0 when pooling */
   mr_match *matches;
   mr_softness softness;
   float *sums;
@@ -32,7 +32,7 @@ typedef struct {
 static workspace *workspace_of(const job *work, size_t worker) {
   workspace *space = &work->workspaces[worker];
   if (space->padded) return space;
-  size_t panels = work->book->panels, lanes = work->sums ? panels * MR_PANEL : 0;
+  size_t panels = work->book->panels, lanes = work->keep == 0 ? panels * MR_PANEL : 0;
   *space = (workspace){
       .padded = mr_allocate(BLOCK, work->book->stride),
       .keys = mr_allocate(lanes * BLOCK, sizeof *space->keys),
@@ -71,7 +71,7 @@ static void compare_block(const job *work, const workspace *space, size_t first,
                  probes);
   for (size_t panel = 0; panel < book->panels; panel++)
     work->comparer.compare(book, panel, probes, count,
-                           work->sums ? space->keys + panel * BLOCK * MR_PANEL : NULL,
+                           work->keep == 0 ? space->keys + panel * BLOCK * MR_PANEL : NULL,
                            space->least + panel * BLOCK);
 }
 

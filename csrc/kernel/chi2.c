@@ -3,6 +3,7 @@
 #include "kernel/chi2.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/cpu.h"
 #include "base/interrupt.h"
@@ -118,14 +119,12 @@ static void store(const job *work, size_t i, size_t j, float distance) {
   work->out[i * work->a_step + j * work->b_step] = distance;
 }
 
-/* Copies the part of a block that lies above the diagonal to below it. */
-static void mirror(const job *work, size_t a_first, size_t a_end, size_t b_first, size_t b_end) {
+void mr_mirror(float *out, size_t n, size_t a_first, size_t a_end, size_t b_first, size_t b_end) {
   enum { BAND = 16 };
-  size_t n = work->a.rows;
   for (size_t band = a_first; band < a_end; band += BAND)
     for (size_t j = b_first; j < b_end; j++)
       for (size_t i = band; i < mr_min(mr_min(band + BAND, a_end), j); i++)
-        work->out[j * n + i] = work->out[i * n + j];
+        out[j * n + i] = out[i * n + j];
 }
 
 /* A few rows against many: each of the many is read from memory once. */
@@ -193,11 +192,16 @@ static mr_status compare_block(void *context, size_t task, size_t worker) {
       for (size_t j = first; j < b.values.rows; j++)
         if (row[j] < 0) row[j] = direct(x, b.values, j, b.summaries[j].unit);
     }
-    for (size_t j = first; j < b.values.rows; j++) store(work, a_first + i, b_first + j, row[j]);
+    float *out = work->out + (a_first + i) * work->a_step + b_first * work->b_step;
+    if (work->b_step == 1)
+      memcpy(out + first, row + first, (b.values.rows - first) * sizeof *out);
+    else
+      for (size_t j = first; j < b.values.rows; j++) out[j * work->b_step] = row[j];
     if (upper) store(work, a_first + i, a_first + i, 0);
   }
   if (work->symmetric)
-    mirror(work, a_first, a_first + a.values.rows, b_first, b_first + b.values.rows);
+    mr_mirror(work->out, work->a.rows, a_first, a_first + a.values.rows, b_first,
+              b_first + b.values.rows);
   return MR_OK;
 }
 

@@ -2,19 +2,17 @@
 #ifndef MR_KERNEL_CHI2_H
 #define MR_KERNEL_CHI2_H
 
-#include <float.h>
-
 #include "base/matrix.h"
-#include "codebook/grid.h"
+#include "kernel/chi2_term.h"
 
 #define MR_CHI2_MAX_VALUE 1e30F /* sums stay finite */
-
-/* FLT_MIN makes 0 / 0 equal 0. Dividing first keeps the square from overflowing. */
-MR_SHARED float mr_chi2_term(float x, float y) { return (x - y) * ((x - y) / (x + y + FLT_MIN)); }
 
 static inline bool mr_same_matrix(mr_matrix a, mr_matrix b) {
   return a.data == b.data && a.rows == b.rows && a.type == b.type;
 }
+
+/* Copies the part of a block of an n x n matrix that lies above the diagonal to below it. */
+void mr_mirror(float *out, size_t n, size_t a_first, size_t a_end, size_t b_first, size_t b_end);
 
 /* What one pass over a row finds. Its values are unit * q^2 (root8) or as stored (f32). */
 typedef struct {
@@ -35,7 +33,7 @@ typedef struct {
 typedef float mr_chi2_direct(const float *x, mr_matrix m, size_t row, float unit);
 mr_chi2_direct mr_chi2_direct_avx2, mr_chi2_direct_vnni;
 
-/* Of up to INT16_MAX codes. Each variant is this loop, vectorised for its own instructions. */
+/* Of up to INT16_MAX codes. The AVX2 variant is this loop, vectorised by the compiler. */
 static inline int32_t mr_sum_squares(const uint8_t *codes, size_t count) {
   int32_t sum = 0;
   for (size_t i = 0; i < count; i++) sum += (int16_t)codes[i] * (int16_t)codes[i];

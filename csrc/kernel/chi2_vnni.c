@@ -51,8 +51,18 @@ float mr_chi2_direct_vnni(const float *x, mr_matrix m, size_t row, float unit) {
                           : direct(x, mr_row(m, row), MR_ROOT8, m.cols, _mm512_set1_ps(unit));
 }
 
+/* vpdpbusd multiplies unsigned by signed bytes, and q^2 = q (q - 128) + 128 q. */
 int32_t mr_sum_squares_vnni(const uint8_t *codes, size_t count) {
-  return mr_sum_squares(codes, count);
+  const __m512i zero = _mm512_setzero_si512();
+  __m512i sums = zero;
+  size_t whole = count - count % sizeof sums;
+  for (size_t i = 0; i < whole; i += sizeof sums) {
+    __m512i q = _mm512_loadu_si512(codes + i);
+    __m512i part = _mm512_slli_epi32(_mm512_sad_epu8(q, zero), 7);
+    part = _mm512_dpbusd_epi32(part, q, _mm512_xor_si512(q, _mm512_set1_epi8(INT8_MIN)));
+    sums = _mm512_add_epi32(sums, part);
+  }
+  return _mm512_reduce_add_epi32(sums) + mr_sum_squares(codes + whole, count - whole);
 }
 
 void mr_add_harmonic_vnni(const mr_sparse_row *row, const float *panel, float scale, float *out) {

@@ -1,5 +1,6 @@
 -- mr.codebook: visual words, learnt by k-means, and the histograms that they give.
 local base = require("moonreel.native.base")
+local device = require("moonreel.device")
 local errors = require("moonreel.util.errors")
 local native = require("moonreel.native.codebook")
 local options = require("moonreel.util.options")
@@ -51,7 +52,7 @@ function codebook.learn(descriptors, opts)
 
   -- Words lie nearer to the descriptors that made them than to others, so those would mislead.
   local unseen = held_out:rows() > 0 and descriptors:take(held_out) or descriptors
-  local _, distances = words:nearest(unseen)
+  local _, distances = device.reported(words:nearest(unseen))
   local total = 0
   for _, distance in ipairs(distances:values()) do
     total = total + distance
@@ -110,7 +111,7 @@ local ENCODE_OPTIONS = {
 function Codebook:encode(descriptors, points, opts)
   opts = options.check("encode", opts, ENCODE_OPTIONS)
   local sigma = opts.assignment == "soft" and self.sigma or 0
-  return self.native:encode(descriptors, points, opts.pyramid, sigma, opts.type)
+  return device.reported(self.native:encode(descriptors, points, opts.pyramid, sigma, opts.type))
 end
 
 ---Each descriptor's nearest word and its squared distance, as `i32` columns. The lower word wins a tie.
@@ -118,7 +119,7 @@ end
 ---@return moonreel.Matrix words
 ---@return moonreel.Matrix distances
 function Codebook:nearest(descriptors)
-  return self.native:nearest(descriptors)
+  return device.reported(self.native:nearest(descriptors))
 end
 
 ---The chi-square distance, sum (x - y)^2 / (x + y), from each row of `a` to each row of `b`.
@@ -126,7 +127,7 @@ end
 ---@param b? moonreel.Matrix Default `a`.
 ---@return moonreel.Matrix
 function codebook.chi2(a, b)
-  return native.chi2(a, b)
+  return device.reported(native.chi2(a, b))
 end
 
 return codebook

@@ -13,6 +13,7 @@ local mr = require("moonreel.util.tables").lazy({
 
   -- Codebooks and devices
   codebook = "moonreel.codebook",
+  device = "moonreel.device:use",
 
   -- Learning
   learn = "moonreel.learn",

@@ -5,5 +5,6 @@
 
 /* Each adds its functions to the table on top of the stack. */
 void mr_open_words(lua_State *L);
+void mr_open_device(lua_State *L);
 
 #endif

@@ -22,5 +22,6 @@ int luaopen_moonreel_native_codebook(lua_State *L) {
   mr_open_common(L);
   luaL_newlib(L, functions);
   mr_open_words(L);
+  mr_open_device(L);
   return 1;
 }

@@ -58,6 +58,12 @@ function arguments.compute(parser)
     :action(function(_, _, count)
       base.threads(count)
     end)
+  parser
+    :option("--device", "auto (the default: a CUDA card if one works), cpu or cuda.")
+    :convert(arguments.one_of("device", { "auto", "cpu", "cuda" }))
+    :action(function(_, _, choice)
+      require("moonreel.device").use(choice)
+    end)
 end
 
 return arguments

@@ -90,6 +90,7 @@ function command.run(args)
       variants[#variants]
     )
   )
+  print(("device %s: %s"):format(require("moonreel.device").use()))
 end
 
 return command

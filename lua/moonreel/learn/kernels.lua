@@ -16,7 +16,7 @@ local kernels = {}
 ---@return moonreel.Matrix
 local function chi2(a, b)
   local type = a:type() == "root8" and (b or a):type() == "root8" and "root8" or "f32"
-  return require("moonreel.native.codebook").chi2(a:astype(type), b and b:astype(type))
+  return require("moonreel.codebook").chi2(a:astype(type), b and b:astype(type))
 end
 
 ---@param a moonreel.Matrix

@@ -1,6 +1,9 @@
 -- The formulas as the papers give them, and inputs to try them on.
 local base = require("moonreel.native.base")
 
+-- A card would stand in for the CPU variants that these specs are about.
+require("moonreel.native.codebook").choose_device("cpu")
+
 local reference = {}
 
 function reference.distance(x, w)

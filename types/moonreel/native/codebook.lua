@@ -49,4 +49,17 @@ function codebook.cells(pyramid) end
 ---@return moonreel.Matrix
 function codebook.chi2(a, b) end
 
+---Returns the previous choice. `cuda` raises an error unless a card is usable.
+---@param choice "auto"|"cpu"|"cuda"
+---@return string
+function codebook.choose_device(choice) end
+
+---@return "cpu"|"cuda" name
+---@return string reason
+function codebook.device_in_use() end
+
+---Why a card was given up, once for each time that it was.
+---@return string?
+function codebook.take_device_warning() end
+
 return codebook
