@@ -18,7 +18,10 @@ local learn = {}
 ---A column for each concept, of +1, -1, or 0 for unlabelled. One list is one concept.
 ---@alias moonreel.Labels moonreel.Matrix|number[]|number[][]
 
----@class moonreel.FitOptions: moonreel.SvmOptions, moonreel.RsbagOptions, moonreel.Pcs3vmOptions, moonreel.SrkdaOptions, moonreel.MkfdaOptions
+---@class moonreel.DiscriminantOptions: moonreel.SrkdaOptions, moonreel.MkfdaOptions
+---@class moonreel.MethodOptions: moonreel.SvmOptions, moonreel.RsbagOptions, moonreel.Pcs3vmOptions
+
+---@class moonreel.FitOptions: moonreel.MethodOptions, moonreel.DiscriminantOptions
 ---@field kernel? string "rbf" (default), "chi2" (default for `root8`), "linear", "intersection", "precomputed"...
 ---@field groups? moonreel.Matrix|any[] The group of each example, such as its video. Folds keep a group together.
 

@@ -16,7 +16,8 @@ local tables = require("moonreel.util.tables")
 ---@field coordinates? integer For "emd": a row lists clusters, each a weight and this many numbers.
 
 ---A matrix with a row for each example, a list of such features, or Examples.
----@alias moonreel.LearningData moonreel.Matrix|number[][]|moonreel.GivenFeature|moonreel.GivenFeature[]|moonreel.Matrix[]|moonreel.Examples
+---@alias moonreel.LearningData moonreel.Matrix|number[][]|moonreel.GivenFeatures|moonreel.Examples
+---@alias moonreel.GivenFeatures moonreel.GivenFeature|moonreel.GivenFeature[]|moonreel.Matrix[]
 
 local input = {}
 

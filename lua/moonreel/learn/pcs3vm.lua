@@ -13,12 +13,13 @@ local tuning = require("moonreel.learn.tuning")
 ---@field unlabelled? integer The most unlabelled examples used, drawn at random (default 4000).
 
 ---Principal coordinates z = axes (x - mean), where x is an example's row of `inputs`.
+---`expand` turns a function's weights on x, or its directions in z, into kernel coefficients.
 ---@class moonreel.PrincipalSpace
 ---@field inputs moonreel.Matrix
 ---@field mean moonreel.Matrix
 ---@field axes moonreel.Matrix
 ---@field variances number[]
----@field expand fun(weights: moonreel.Matrix, directions: moonreel.Matrix): moonreel.Matrix Kernel coefficients, from weights on x and on z.
+---@field expand fun(weights: moonreel.Matrix, directions: moonreel.Matrix): moonreel.Matrix
 
 local pcs3vm = {}
 

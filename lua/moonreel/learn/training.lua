@@ -50,7 +50,8 @@ end
 ---@return moonreel.Examples? basis
 local function fit_kernel_method(problem, opts)
   local capacity = budget.capacity(problem, methods.get(opts.method), opts.memory)
-  local source, state, held_out = problem.examples.source, nil, nil
+  local source = problem.examples.source
+  local state, held_out
   if problem.count > capacity then
     state, held_out = budget.fit_parts(problem, capacity, opts, fit_whole)
   else

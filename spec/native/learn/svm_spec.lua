@@ -1,48 +1,14 @@
 local base = require("moonreel.native.base")
 local labelled = require("spec.support.labelled")
 local native = require("moonreel.native.learn")
+local reference = require("spec.native.learn.reference")
 local support = require("spec.support")
 
 local function column(values, type)
   return base.matrix(values, type):transpose()
 end
 
-local function gaussian(rows, gamma)
-  return native.blend({ native.squared_distances(rows) }, { -gamma }, { exponential = true })
-end
-
-local function decisions(kernel, coefficients, biases)
-  return native.affine(native.product(kernel, coefficients), base.filled(1, #biases, 1), biases)
-end
-
--- Trains with the svm-train program on the rows themselves, and evaluates the model that it writes.
-local function official_decisions(rows, labels, gamma, flags)
-  local lines, model = {}, support.path("model")
-  for i, row in ipairs(rows) do
-    lines[i] = tostring(labels[i])
-    for j, value in ipairs(row) do
-      lines[i] = ("%s %d:%.17g"):format(lines[i], j, value)
-    end
-  end
-  local data = support.write("data", table.concat(lines, "\n") .. "\n")
-  local command = { "svm-train", "-q", "-e", "1e-7", "-g", gamma, table.unpack(flags) }
-  assert.equal(
-    0,
-    select(3, support.execute(table.move({ data, model }, 1, 2, #command + 1, command)))
-  )
-  local text, values = support.read(model), {}
-  for i, row in ipairs(rows) do
-    values[i] = -tonumber(text:match("rho (%S+)"))
-    for coefficient, vector in text:match("\nSV\n(.*)"):gmatch("(%S+) ([^\n]*)") do
-      local distance = 0
-      for j, value in vector:gmatch("(%d+):(%S+)") do
-        distance = distance + (row[tonumber(j)] - tonumber(value)) ^ 2
-      end
-      values[i] = values[i] + tonumber(coefficient) * math.exp(-gamma * distance)
-    end
-  end
-  return values
-end
+local gaussian, decisions = reference.gaussian, reference.decisions
 
 describe("the SVM", function()
   local rows, labels = labelled.clusters(90, 3, { noise = 1.2 })
@@ -54,7 +20,7 @@ describe("the SVM", function()
     for c = 1, 2 do
       local weights = { "-c", 2, "-w1", 90 / (2 * 30), "-w-1", 90 / (2 * 60) }
       local official =
-        official_decisions(rows:totable(), labels:columns({ c }):values(), 0.1, weights)
+        reference.svm_train(rows:totable(), labels:columns({ c }):values(), 0.1, weights)
       support.assert_close(official, ours:columns { c }, 1e-4)
       assert.is_true(native.ap(ours, labels)[c] > 0.8)
     end

@@ -205,7 +205,7 @@ function learn.rsbag_space(rows, scaling, root) end
 function learn.rsbag_train(rows, draws, grid, points, folds) end
 
 ---The summed scores of base models. A machine is a row: terms, gamma, bias, weight, output.
----@param part {space: table, support: moonreel.Matrix, machines: moonreel.Matrix, rows: moonreel.Matrix, coefficients: moonreel.Matrix}
+---@param part table With `space`, `support`, `machines`, `rows` and `coefficients`.
 ---@param queries moonreel.Matrix
 ---@param outputs integer
 ---@return moonreel.Matrix
