@@ -86,6 +86,7 @@ end
 
 ---The mean under `weights`, with absence as in `+`.
 function rules.weighted_average(sources, p)
+  ---@type any, number
   local total, total_weight = 0, 0
   for index, weight in ipairs(parameters.weights(sources, p.weights)) do
     total, total_weight = total + weight * sources[index], total_weight + weight

@@ -45,7 +45,7 @@ local OF_RUNS = tables.merge(FUSION, {
 local function prepare(sources, names, opts)
   local named = tables.map(sources, function(source, index)
     if not scores.is(source) then errors.fail("fuse: source %d is not Scores", index) end
-    return source:name() and source or source:named(names[index] or "source " .. index)
+    return source:name() and source or source:named(names[index] or ("source " .. index))
   end)
   return scores.align(norms.normalise(named, opts.norm or rules.default_norm(opts.method)))
 end
@@ -71,7 +71,7 @@ local function topics_of(runs)
 end
 
 ---Parameters for each judged topic from the other folds, and for any topic from all judged ones.
----@param rule moonreel.Trainable
+---@param rule moonreel.Trainable|function
 ---@param topics string[]
 ---@param sources_of fun(topic: string): moonreel.Scores[]
 ---@param opts moonreel.FuseOptions

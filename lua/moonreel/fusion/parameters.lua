@@ -32,7 +32,8 @@ function parameters.weights(sources, weights)
     errors.fail("%d weights were given for %d sources", #weights, #sources)
   end
   return tables.map(sources, function(_, index)
-    local weight = not weights and 1 or weights[index]
+    if not weights then return 1 end
+    local weight = weights[index]
     if math.type(weight) and math.abs(weight) < math.huge then return weight end
     return errors.fail("weight %d must be a finite number, got %s", index, tostring(weight))
   end)

@@ -25,7 +25,7 @@ local SHORT = tables.invert { "sum", "mnz", "gmnz", "anz", "max", "min", "med" }
 ---@param method string|function|moonreel.Trainable
 ---@return function|moonreel.Trainable
 function rules.find(method)
-  local rule = method
+  local rule = method ---@type any
   if type(method) == "string" then
     if not method:find("%.lua$") then
       return by_name[SHORT[method] and "comb" .. method or method]
@@ -38,7 +38,7 @@ function rules.find(method)
   if rule == method then
     errors.fail("expected a function or a rule's name, got %s", type(method))
   end
-  return errors.fail("%s must end with: return function(sources, params) ... end", method)
+  error(method .. " must end with: return function(sources, params) ... end", 0)
 end
 
 -- These read ranks alone.

@@ -125,10 +125,10 @@ end
 ---@return moonreel.Axis
 function space.axis(name, given)
   if getmetatable(given) == Axis then return given end
-  if type(name) == "string" and type(given) == "table" and #given > 0 then
-    return list_axis(given)
+  if type(name) ~= "string" or type(given) ~= "table" or #given == 0 then
+    errors.fail("tune: '%s' needs a list of values, such as w = mr.range(0, 1, 0.1)", name)
   end
-  return errors.fail("tune: '%s' needs a list of values, such as w = mr.range(0, 1, 0.1)", name)
+  return list_axis(given)
 end
 
 return space

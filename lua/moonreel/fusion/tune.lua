@@ -62,7 +62,7 @@ local function key_of(setting)
 end
 
 ---Totals for a plain function, whose figure on a topic is the same in every fold and so is kept.
----@param method function
+---@param method function|moonreel.Trainable
 ---@param measure function
 ---@param known table<moonreel.Case, table<string, number>>
 ---@param cases moonreel.Case[]
@@ -85,7 +85,7 @@ local function plain_totals(method, measure, known, cases, trials)
 end
 
 ---Totals for a method that is itself trained: a cross-validation within the training topics.
----@param method moonreel.Trainable
+---@param method function|moonreel.Trainable
 ---@param measure function
 ---@param context moonreel.TrainingContext
 ---@param cases moonreel.Case[]
@@ -163,7 +163,8 @@ return function(method, values, opts)
     return training.fit(method, cases, trial_of(best).params, context)
   end
 
-  local tuned = training.trainable(nested and method.apply or method, train)
+  local apply = nested and method.apply or method --[[@as function]]
+  local tuned = training.trainable(apply, train)
   tuned.folds, tuned.norm = opts.folds, nested and method.norm or nil
   return tuned
 end

@@ -14,7 +14,7 @@ local function is_number(operand)
   if make.is(operand) then return false end
   if math.type(operand) and operand == operand then return true end
   local got = operand ~= operand and "NaN" or operand == nil and "nil" or "a " .. type(operand)
-  return errors.fail("Scores combine with Scores and numbers, not with %s", got)
+  error("Scores combine with Scores and numbers, not with " .. got, 0)
 end
 
 ---What an absent item is worth in a sum: zero or the lowest score, whichever is lower.
@@ -188,7 +188,7 @@ end
 ---@param count integer
 ---@return moonreel.Scores
 function Scores:top(count)
-  if count == nil then errors.fail("top: say how many, as in s:top(10)") end
+  if count == nil then error("top: say how many, as in s:top(10)", 0) end
   return trace(rank.top(self, count), self)
 end
 

@@ -78,8 +78,8 @@ end
 ---@param count? integer Default: all.
 ---@return string[]
 function Scores:ids(count)
-  local items, ids = self:items(), rank.best(self, count):values()
-  for place, position in ipairs(ids) do
+  local items, ids = self:items(), {}
+  for place, position in ipairs(rank.best(self, count):values()) do
     ids[place] = rank.id(items, position)
   end
   return ids
@@ -105,10 +105,9 @@ end
 ---@param item string|integer An id, or a rank in these Scores.
 ---@return moonreel.Explanation
 function Scores:explain(item)
-  if math.type(item) then
-    item = self:ids(item)[item] or errors.fail("explain: there is no item at rank %d", item)
-  end
-  return require("moonreel.scores.explain")(self, item)
+  local id = type(item) == "number" and self:ids(item)[item] or item
+  if type(id) ~= "string" then error("explain: there is no item at rank " .. tostring(item), 0) end
+  return require("moonreel.scores.explain")(self, id)
 end
 
 ---The best items as a ranked table in text, as `print` shows them.

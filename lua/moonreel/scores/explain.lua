@@ -93,6 +93,13 @@ local function rank_in(source, id)
   return math.tointeger(source:gt(score):total() + (tied:ranks():get(id) or 1))
 end
 
+---@param a any
+---@param b any
+---@return boolean
+local function larger_first(a, b)
+  return a.contribution > b.contribution or a.contribution == b.contribution and a.name < b.name
+end
+
 ---@param result moonreel.Scores
 ---@param id string
 ---@return moonreel.Explanation
@@ -102,7 +109,7 @@ return function(result, id)
   if not explanation.score then return explanation end
   local amounts, summed, parts = { [result] = explanation.score }, { [result] = true }, {}
   for _, scores in ipairs(history(result)) do
-    local origin, amount = rank.origin(scores), amounts[scores]
+    local origin, amount = rank.origin(scores), amounts[scores] or 0
     if origin and not origin.name then
       for index, share in ipairs { shares(origin, scores:get(id), amount, id, summed[scores]) } do
         local operand = origin[index]
@@ -124,8 +131,6 @@ return function(result, id)
       end
     end
   end
-  table.sort(explanation, function(a, b)
-    return a.contribution > b.contribution or a.contribution == b.contribution and a.name < b.name
-  end)
+  table.sort(explanation, larger_first)
   return explanation
 end

@@ -11,9 +11,12 @@ local trace = require("moonreel.scores.origin").trace
 ---@return number highest
 local function finite_range(scores)
   local _, lowest, highest = rank.summary(scores)
-  if not lowest then return 0, 0 end
-  if highest - lowest < math.huge then return lowest, highest end
-  return errors.fail("scores from %s to %s cannot be scaled; normalise by rank", lowest, highest)
+  if not (lowest and highest) then return 0, 0 end
+  local finite = highest - lowest < math.huge
+  if not finite then
+    errors.fail("scores from %s to %s cannot be scaled; normalise by rank", lowest, highest)
+  end
+  return lowest, highest
 end
 
 ---The sum of the scores.

@@ -9,7 +9,7 @@ local rank = require("moonreel.native.rank")
 ---@field name? string Set for a source, which has no operands.
 ---@field sharing? moonreel.Sharing
 ---@field stand_ins? number[] What each operand is worth where it is absent.
----@field [integer] moonreel.Operand
+---@field [integer] any The operands: Scores or numbers.
 
 local origin = {}
 
