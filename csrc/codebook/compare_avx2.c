@@ -87,15 +87,16 @@ static inline __m256i fold_64(__m256i a, __m256i b) {
 static inline __attribute__((always_inline)) void compare_tile(const mr_codebook *book,
                                                                size_t panel, const mr_probe *probes,
                                                                int32_t *keys, int32_t *least) {
-  size_t stride = book->stride;
-  const __m256i *words = (const __m256i *)(book->centred + panel * MR_PANEL * stride);
+  size_t start = book->first_varying, end = book->end_varying;
+  const __m256i *words =
+      (const __m256i *)(book->centred + (panel * book->stride + start) * MR_PANEL);
   START(0);
   START(1);
   START(2);
   START(3);
   START(4);
   START(5);
-  for (size_t first = 0; first < stride; first += MR_ROW_PADDING)
+  for (size_t first = start; first < end; first += MR_ROW_PADDING)
 #pragma GCC unroll 4
     for (size_t i = first; i < first + MR_ROW_PADDING; i += 4, words += 2) {
       __m256i words_low = words[0], words_high = words[1];

@@ -27,15 +27,15 @@ static inline __attribute__((always_inline)) void compare_tile(const mr_codebook
                                                                size_t panel, const mr_probe *probes,
                                                                size_t rows, int32_t *keys,
                                                                int32_t *least) {
-  size_t stride = book->stride;
-  const int8_t *words = book->centred + panel * MR_PANEL * stride;
+  size_t start = book->first_varying, end = book->end_varying;
+  const int8_t *words = book->centred + (panel * book->stride + start) * MR_PANEL;
   const uint8_t *x[ROWS];
   __m512i sums[ROWS];
   EACH_ROW(row) {
     x[row] = probes[row].bytes;
     sums[row] = _mm512_setzero_si512();
   }
-  for (size_t i = 0; i < stride; i += 4, words += 4 * MR_PANEL) {
+  for (size_t i = start; i < end; i += 4, words += 4 * MR_PANEL) {
     __m512i four_of_each = _mm512_load_si512(words);
     /* In assembly because GCC copies each sum twice around the intrinsic. */
     EACH_ROW(row) {

@@ -1,7 +1,7 @@
 /* The integer grid, and the arithmetic that every CPU variant and the GPU share.
  *
- * Descriptors and words are both rows of bytes. A unit vector v is stored as round(255 v) if it
- * has no negative part, and as 128 + round(127 v) otherwise. The distance is
+ * Descriptors and words are both rows of bytes. A unit vector v is stored as at most round(255 v)
+ * if it has no negative part, and as 128 + round(127 v) otherwise. The distance is
  *
  *     D(x, w) = sum_i (x_i - w_i)^2,
  *

@@ -61,7 +61,7 @@ static mr_status search_shortlists(void *context, size_t task, size_t worker) {
   if (!padded || !ends) return mr_out_of_memory();
 
   const uint8_t *rows[ROWS_PER_TASK];
-  uint16_t panels[ROWS_PER_TASK][SHORTLIST], visitors[ROWS_PER_TASK * SHORTLIST];
+  uint16_t panels[ROWS_PER_TASK][SHORTLIST] = {0}, visitors[ROWS_PER_TASK * SHORTLIST] = {0};
   for (size_t i = 0; i < count; i++) {
     rows[i] = s->descriptors.rows[visits[i]];
     for (size_t k = 0; k < s->keep; k++) {

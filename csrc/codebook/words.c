@@ -51,6 +51,11 @@ static void find_centre(mr_codebook *book) {
     book->centre[i] = (low[i] + high[i] + 1) / 2; /* rounding up keeps c within -128 to 127 */
     book->spread[i] = book->centre[i] - low[i];
   }
+  size_t first = 0, end = stride;
+  while (first < end && book->spread[first] == 0) first++;
+  while (first < end && book->spread[end - 1] == 0) end--;
+  book->first_varying = first - first % MR_ROW_PADDING;
+  book->end_varying = mr_round_up(end, MR_ROW_PADDING);
 }
 
 void mr_codebook_refresh(mr_codebook *book) {

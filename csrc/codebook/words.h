@@ -16,8 +16,9 @@ typedef struct {
    * D(x, w) = D(x, centre) - 2 x.c + |w|^2 - |centre|^2. */
   uint8_t *centre, *spread; /* by dimension: the middle of the words' range, and the largest |c| */
   int8_t *centred;          /* c, as [panel][dimension / 4][word][dimension % 4] */
-  uint32_t *key_terms;      /* by word: the key of |w|^2 - |centre|^2, modulo 2^32 */
-  int32_t longest, longest_signed; /* the largest D(w, 0) and D(w, 128) */
+  size_t first_varying, end_varying; /* c is 0 outside these dimensions, as grey footage makes it */
+  uint32_t *key_terms;               /* by word: the key of |w|^2 - |centre|^2, modulo 2^32 */
+  int32_t longest, longest_signed;   /* the largest D(w, 0) and D(w, 128) */
 } mr_codebook;
 
 /* Copies a u8 matrix of words. Close the codebook even after a failure; twice is harmless. */

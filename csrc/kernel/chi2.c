@@ -180,7 +180,7 @@ static mr_status compare_block(void *context, size_t task, size_t worker) {
   mr_chi2_direct *direct = pick_direct();
   mr_harmonic_sums *harmonic_sums = MR_PICK_AVX2(mr_harmonic_sums_avx2, NULL);
   if (harmonic_sums) MR_TRY(harmonic_sums(a, b, work->largest, upper, sums));
-  double too_small = harmonic_sums ? work->largest * 0x1p-24 : INFINITY, totals[MAX_BLOCK];
+  double too_small = harmonic_sums ? work->largest * 0x1p-24 : INFINITY, totals[MAX_BLOCK] = {0};
   for (size_t j = 0; j < b.values.rows; j++) totals[j] = b.summaries[j].total;
   for (size_t i = 0; i < a.values.rows; i++) {
     float *row = sums + i * stride;

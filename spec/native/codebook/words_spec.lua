@@ -53,6 +53,16 @@ describe("the nearest word", function()
     assert_nearest(signed, base.matrix({ { 218, 218, 128, 128 }, { 38, 38, 128, 128 } }, "u8"))
   end)
 
+  it("is exact when all words agree in some dimensions, or in every one", function()
+    local random = base.random(9)
+    for _, varying in ipairs { { 1, 16 }, { 17, 33 }, { 48, 70 }, { 1, 0 } } do
+      local words = reference.generate(35, 70, "u8", function(_, col)
+        return col >= varying[1] and col <= varying[2] and random:integer(30) or col % 5
+      end)
+      assert_nearest(words, reference.descriptors.unsigned(random, 13, 70))
+    end
+  end)
+
   it("holds the largest distance that there is", function()
     assert_nearest(base.filled(17, 2048, 255, "u8"), base.filled(2, 2048, 0, "u8"))
   end)
