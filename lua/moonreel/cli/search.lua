@@ -9,6 +9,7 @@ local log = require("moonreel.util.log")
 local query = require("moonreel.search.query")
 local scores = require("moonreel.scores")
 local tables = require("moonreel.util.tables")
+local training = require("moonreel.fusion.training")
 
 local command = {}
 
@@ -27,6 +28,10 @@ function command.configure(parser)
   parser
     :option("--strategy", names .. "; or a Lua file that returns one, or a saved one.")
     :argname("NAME|FILE")
+  parser
+    :option("--train", "Train the strategy on these judgements of --topics, and --save it.")
+    :argname("QRELS")
+  parser:option("--save", "Where --train writes, for a later --strategy FILE."):argname("FILE")
   parser
     :option("--top", "Results for each topic (default 20; 60 in html, 1000 in trec).")
     :argname("N")
@@ -137,10 +142,39 @@ function FORMATS.html(c, results, args)
   return require("moonreel.web.sheet")(c, results, opts)
 end
 
+---@param name string
+---@return any
+local function load_strategy(name)
+  rawset(_G, "mr", require("moonreel"))
+  return require("moonreel.search.trained").find(name)
+end
+
+---@param args table
+---@param parser any
+---@param topics moonreel.Query[]
+local function train(args, parser, topics)
+  if not (args.train and args.save and args.topics and args.strategy) then
+    parser:error("training needs all of --strategy, --topics, --train and --save")
+  end
+  local trained = require("moonreel.search.trained")
+  if files.kind(args.strategy) and not catalogue.sources[args.strategy] then
+    parser:error("only a built-in strategy is saved by name; for your own, see mr.search.train")
+  end
+  local c <close> = require("moonreel.open")(args.collection)
+  local opts = { collection = c, topics = topics, qrels = args.train }
+  trained.save(args.save, (trained.train(args.strategy, opts)))
+  log.note("saved; search with --strategy %s", args.save)
+end
+
 function command.run(args, parser)
   local topics, layout = topics_of(args, parser), args.format or "table"
   args.top = args.top or DEFAULT_TOP[layout]
-  local strategy = args.strategy and catalogue.find(args.strategy)
+  if args.train or args.save then return train(args, parser, topics) end
+  local strategy = args.strategy and load_strategy(args.strategy)
+  if training.is_trainable(strategy) then
+    local advice = "--topics FILE --train QRELS --save SAVED, then search with --strategy SAVED"
+    errors.fail("%s has to be trained first: give it %s", args.strategy, advice)
+  end
   local c <close> = require("moonreel.open")(args.collection)
   local answered = 0
   local results = tables.map(topics, function(topic)

@@ -1,26 +1,23 @@
--- The built-in strategies, and how a name or a file becomes one.
-local errors = require("moonreel.util.errors")
-local files = require("moonreel.util.files")
-
+-- The built-in strategies by name.
 local catalogue = {}
 
----The module of each strategy, by name.
-catalogue.sources = {}
-for name in ("default transcripts detectors examples nearest model_vectors"):gmatch("%S+") do
-  catalogue.sources[name] = "moonreel.search.strategies." .. name
-end
+---MediaMill's eight runs, in the order of its paper: a strategy's name, then the paper's.
+catalogue.RUNS = {
+  { "transcripts", "Pippin" },
+  { "detectors", "Sam" },
+  { "examples", "Merry" },
+  { "weighted_sum", "Gimli" },
+  { "learned_rank", "Legolas" },
+  { "query_classes", "Aragorn" },
+  { "predictive_rerank", "Gandalf" },
+  { "rank_all_runs", "Frodo" },
+}
 
----A strategy by its name, or from a Lua file that returns one.
----@param name string
----@return function|moonreel.Trainable
-function catalogue.find(name)
-  if files.extension(name) ~= "lua" then
-    return require(errors.lookup("strategy", name, catalogue.sources))
-  end
-  local chunk, problem = loadfile(name, "t")
-  local strategy = (chunk or error(problem, 0))()
-  if type(strategy) == "function" then return strategy end
-  error(("%s must return a function (collection, topic, params)"):format(name), 0)
+---The module of each strategy.
+---@type table<string, string>
+catalogue.sources = {}
+for _, run in ipairs { { "default" }, { "nearest" }, { "model_vectors" }, table.unpack(catalogue.RUNS) } do
+  catalogue.sources[run[1]] = "moonreel.search.strategies." .. run[1]
 end
 
 return catalogue

@@ -6,7 +6,10 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.SearchChannel
 ---@field name string
 ---@field weight number Its share when nothing has been trained.
----@field search fun(c: moonreel.Collection, topic: table, params?: table): moonreel.Scores?, string? Scores and what they rest on; or nothing, and what would make it answer.
+---@field search moonreel.AskChannel
+
+---Gives scores and what they rest on; or nil, and what would make the channel answer.
+---@alias moonreel.AskChannel fun(c: moonreel.Collection, topic: table, params?: table): moonreel.Scores?, string?
 
 ---@param c moonreel.Collection
 ---@param text string

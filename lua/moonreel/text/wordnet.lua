@@ -150,12 +150,25 @@ end
 
 ---@param sense moonreel.Sense
 ---@return string[]
+local function entry_of(sense)
+  return fields_of(line_from(open("data." .. sense.part), sense.offset) or "")
+end
+
+---@param sense moonreel.Sense
+---@return string[]
 local function members(sense)
-  local entry, lemmas = fields_of(line_from(open("data." .. sense.part), sense.offset) or ""), {}
+  local entry, lemmas = entry_of(sense), {}
   for index = 1, tonumber(entry[4] or "0", 16) do
     lemmas[index] = entry[3 + 2 * index]:lower():gsub("%(%a+%)$", "")
   end
   return lemmas
+end
+
+---The number of the broad category that a meaning is filed under, such as 5 for animals.
+---@param sense moonreel.Sense
+---@return integer?
+function wordnet.lexicographer_file(sense)
+  return tonumber(entry_of(sense)[2] or "", 10)
 end
 
 local LARGEST_PRODUCT_OF_RANKS = 4

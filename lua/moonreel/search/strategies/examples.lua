@@ -1,6 +1,7 @@
 -- An SVM that tells a topic's examples from random shots (MediaMill's Merry).
 local classify = require("moonreel.search.classify")
 local query = require("moonreel.search.query")
+local shared = require("moonreel.util.shared")
 
 ---Ranks shots by an SVM that is trained on the topic's examples.
 ---@param c moonreel.Collection
@@ -10,7 +11,7 @@ local query = require("moonreel.search.query")
 local function examples(c, topic, params)
   topic = query.complete(topic)
   if #topic.examples == 0 then return query.nothing(c) end
-  return classify(c, topic.examples, nil, query.own(params))
+  return shared.call(classify, c, topic.examples, nil, query.own(params))
 end
 
 return examples
