@@ -26,8 +26,8 @@ describe("classify", function()
     local positives, negatives = { 5, 10, 15, 20 }, { 1, 2, 3, 4, 6, 7, 8, 9 }
     local labels = { 1, 1, 1, 1, -1, -1, -1, -1, -1, -1, -1, -1 }
     local trained = rows:take(tables.extend(positives, negatives))
-    local opts = { kernel = "rbf", cost = 1, gamma = 1, calibrate = false }
-    local expected = mr.learn.svm(trained, labels, opts):decision(rows)
+    local opts = { method = "svm", kernel = "rbf", cost = 1, gamma = 1, calibrate = false }
+    local expected = mr.learn.fit(trained, labels, opts):decide(rows)
     local marked = tables.extend(ids(1, 4), ids(6, 9))
     support.assert_close(expected, classify(c, ids(5, 20, 5), marked, { negatives = 0 }):column(), 0.02)
   end)

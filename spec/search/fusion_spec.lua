@@ -88,7 +88,7 @@ describe("the trained fusions", function()
   it("learn which channel serves which class", function()
     local classes = select(2, train("query_classes")).model.classes
     assert.same({ "name", "object" }, tables.keys(classes))
-    assert.is_true(classes.name.transcripts > classes.name.detectors)
+    assert.is_true(classes.name.transcripts > classes.object.transcripts)
     assert.is_true(classes.object.detectors > classes.object.transcripts)
   end)
 

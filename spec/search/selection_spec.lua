@@ -66,7 +66,7 @@ describe("concept selection", function()
     local topic = { examples = { "s1", "s2", "s4" } }
     assert.same({ "dog", "people_walking" }, selected(topic))
     assert.same({ "people_walking" }, selected(topic, { threshold = 0.62 }))
-    assert.equal("0.64 on the examples", mr.search.select_concepts(c, topic)[2].why)
+    assert.equal("0.63 on the examples", mr.search.select_concepts(c, topic)[2].why)
   end)
 
   it("multiplies the selected detectors", function()

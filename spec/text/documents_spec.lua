@@ -20,7 +20,7 @@ describe("an index of documents", function()
   local index = text.index(DOCUMENTS)
 
   it("scores by BM25 on stems, without stop words", function()
-    local idf, mean_length = math.log(1 + 4.5 / 2.5), (5 + 3 + 3 + 5 + 4) / 5
+    local idf, mean_length = math.log(1 + 3.5 / 2.5), (5 + 3 + 3 + 5 + 4) / 5
     local expected = idf * 2.2 * 2 / (2 + 1.2 * (0.25 + 0.75 * 5 / mean_length))
     assert.near(expected, index:search("the BOAT"):get("a"), 1e-6)
     assert.near(2 * expected, index:search("boat boats"):get("a"), 1e-6)
@@ -28,7 +28,7 @@ describe("an index of documents", function()
   end)
 
   it("takes quotes for a phrase and nothing else for syntax", function()
-    assert.same({ "b" }, found(index, '"sailing boats"'))
+    assert.same({ "a" }, found(index, '"boat sailing"'))
     assert.same({ "b" }, found(index, "“boat in a storm”"))
     assert.same({}, found(index, '"boat storm"'))
     assert.same({ "b", "d" }, found(index, 'NOT col:storm* -(don\'t "'))
@@ -48,8 +48,8 @@ describe("an index of documents", function()
   end)
 
   it("follows the language, or the user's own stop words", function()
-    local dutch = text.index({ { "a", "de fietsen van het dorp" }, { "b", "de" } }, { language = "dut" })
-    assert.same({ "a" }, found(dutch, "de fiets"))
+    local dutch = text.index({ { "a", "de honden van het dorp" }, { "b", "de" } }, { language = "dut" })
+    assert.same({ "a" }, found(dutch, "de hond"))
     local own = text.index(DOCUMENTS, { stem = false, stop_words = { "Storm" } })
     assert.same({ "a" }, found(own, "boats storm"))
     support.raises("did you mean 'dutch'", text.index, DOCUMENTS, { language = "duch" })

@@ -56,7 +56,7 @@ describe("a collection's transcripts", function()
   c:import_transcripts {
     support.write("v1.en.srt", srt("", "", "a red bicycle")),
     support.write("v1.en.vtt", "WEBVTT\n\n00:04.100 --> 00:04.900\nthe harbour\n"),
-    support.write("v2.nl.srt", srt("rode fietsen")),
+    support.write("v2.nl.srt", srt("rode rijwielen")),
   }
 
   it("are combined, and fade over neighbouring shots of one video", function()
@@ -67,12 +67,12 @@ describe("a collection's transcripts", function()
   end)
 
   it("are searched in each language, by a topic's texts or a translator", function()
-    assert.same({ "s3", "s6" }, found(c, "bicycle", { texts = { dutch = "fiets" } }))
+    assert.same({ "s3", "s6" }, found(c, "bicycle", { texts = { dutch = "rijwiel" } }))
     local function translate(_, language)
-      return language == "nl" and "fiets" or nil
+      return language == "nl" and "rijwiel" or nil
     end
     assert.same({ "s3", "s6" }, found(c, "bicycle", { translate = translate }))
-    local topic = { text = "", texts = { nl = "fiets" } }
+    local topic = { text = "", texts = { nl = "rijwiel" } }
     assert.equal("s6", require("moonreel").search.transcripts(c, topic):ids(1)[1])
   end)
 

@@ -37,6 +37,13 @@ local BAGS, HEAD_PER_RESULT, EXACT_UP_TO, BLOCK_ROWS, MOST_EXAMPLES = 5, 3, 1000
 ---@field weight number
 ---@field gamma number
 
+---@class moonreel.Machine
+---@field parts moonreel.MachinePart[]
+---@field alphas moonreel.Matrix
+---@field bias number
+---@field random integer[] The positions of the random negatives.
+---@field corrections number[] What each of them gains by being scored without itself.
+
 ---@param features moonreel.Feature[]
 ---@param positions? moonreel.Indices Default: all.
 ---@return moonreel.Matrix
@@ -93,24 +100,54 @@ local function fit_widths(parts, gamma)
   )
 end
 
----The machine's sum, without its bias.
----@param items moonreel.Items
+---The mean of the bags' machines.
 ---@param parts moonreel.MachinePart[]
----@param alphas moonreel.Matrix
+---@param labels moonreel.Matrix
+---@param random integer[] The last examples.
+---@param opts table
+---@return moonreel.Machine
+local function train(parts, labels, random, opts)
+  local kernel, bags = fit_widths(parts, opts.gamma), labels:cols()
+  local costs, mean = base.filled(1, bags, opts.cost):values(), base.filled(bags, 1, 1 / bags)
+  local by_bag, biases = native.svm_train(kernel, labels, costs, { balanced = true })
+  local decisions = native.affine(native.product(kernel, by_bag), base.filled(1, bags, 1), biases)
+  local averaged, corrections = native.product(decisions, mean), {}
+  for index = 1, #random do
+    local row = labels:rows() - #random + index
+    corrections[index] = decisions:get(row, row % bags + 1) - averaged:get(row)
+  end
+  local alphas = native.product(by_bag, mean)
+  local support = native.nonzero_rows(alphas)
+  for _, part in ipairs(parts) do
+    part.codes = part.codes:take(support)
+  end
+  return {
+    parts = parts,
+    alphas = alphas:take(support),
+    bias = native.product(base.matrix(biases), mean):get(1),
+    random = random,
+    corrections = corrections,
+  }
+end
+
+---@param items moonreel.Items
+---@param machine moonreel.Machine
 ---@param positions moonreel.Matrix
 ---@return moonreel.Scores
-local function exact_sums(items, parts, alphas, positions)
-  local sums = {}
+local function exact_decisions(items, machine, positions)
+  local parts, sums = machine.parts, {}
   for first = 1, positions:rows(), BLOCK_ROWS do
     local some = positions:slice(first, math.min(first + BLOCK_ROWS - 1, positions:rows()))
     local by_part = tables.map(parts, function(part)
       local distances = native.squared_distances(part.compact:rows(some):astype("f32"), part.codes)
       local kernel = native.blend({ distances }, { -part.gamma }, { exponential = true })
-      return native.product(kernel, alphas)
+      return native.product(kernel, machine.alphas)
     end)
     sums[#sums + 1] = native.blend(by_part, tables.pluck(parts, "weight"))
   end
-  return scores.sparse(items, positions, #sums > 0 and base.stack(sums) or positions)
+  local found = scores.sparse(items, positions, #sums > 0 and base.stack(sums) or positions)
+  local corrections = scores.sparse(items, machine.random, machine.corrections)
+  return (found + machine.bias + corrections:fill(0)):only(found)
 end
 
 ---The sum to first order, for every shot; csrc/nearest/slope.h has the formula.
@@ -132,26 +169,27 @@ end
 
 ---@param c moonreel.Collection
 ---@param features moonreel.Feature[]
----@param parts moonreel.MachinePart[]
----@param alphas moonreel.Matrix
+---@param machine moonreel.Machine
 ---@param depth integer
 ---@return moonreel.Scores
-local function sums(c, features, parts, alphas, depth)
+local function decide(c, features, machine, depth)
   local items, head_size = c:items(), HEAD_PER_RESULT * depth
   if features[1]:positions():rows() <= math.max(head_size, EXACT_UP_TO) then
-    return exact_sums(items, parts, alphas, having(features))
+    return exact_decisions(items, machine, having(features))
   end
-  local estimate = estimated_sums(items, parts[1], alphas)
-  for index = 2, #parts do
-    local more = estimated_sums(items, parts[index], alphas)
-    estimate = (estimate + more) * estimate:present() * more:present()
+  local estimate, complete = nil, true
+  for index, part in ipairs(machine.parts) do
+    local own = estimated_sums(items, part, machine.alphas)
+    estimate = estimate and (estimate + own) * estimate:present() * own:present() or own
+    complete = complete and features[index]:positions():rows() == #c
   end
   local head, estimates = estimate:positions(head_size)
   if head:rows() == 0 then return estimate end
-  local exact = exact_sums(items, parts, alphas, head)
+  local exact = exact_decisions(items, machine, head)
   -- The tail is shifted to start where the `depth` best of the head end.
   local edge, level = estimates:get(head:rows()), exact:top(depth):range()
-  return estimate:min(edge) + (level - edge) + (exact - level):fill(0)
+  local joined = estimate:min(edge) + (level - edge) + (exact - level):fill(0)
+  return complete and joined or joined * estimate:present()
 end
 
 ---@param c moonreel.Collection
@@ -201,26 +239,7 @@ local function classify(c, positives, negatives, opts)
     local codes = base.stack({ compact:encode(rows[index]), compact:rows(against) }):astype("f32")
     return { compact = compact, codes = codes, weight = (feature.recipe.weight or 1) / total }
   end)
-  local kernel, bags = fit_widths(parts, checked.gamma), labels:cols()
-  local costs = base.filled(1, bags, checked.cost):values()
-  local by_bag, biases = native.svm_train(kernel, labels, costs, { balanced = true })
-
-  local mean = base.filled(bags, 1, 1 / bags)
-  local decisions = native.affine(native.product(kernel, by_bag), base.filled(1, bags, 1), biases)
-  local averaged, corrections = native.product(decisions, mean), {}
-  for index = 1, #random do
-    local row = labels:rows() - #random + index
-    corrections[index] = decisions:get(row, row % bags + 1) - averaged:get(row)
-  end
-  local alphas = native.product(by_bag, mean)
-  local support = native.nonzero_rows(alphas)
-  for _, part in ipairs(parts) do
-    part.codes = part.codes:take(support)
-  end
-  local found = sums(c, features, parts, alphas:take(support), checked.depth)
-    + native.product(base.matrix(biases), mean):get(1)
-  if bags > 1 then found = found + scores.sparse(c:items(), random, corrections):fill(0) end
-  return found:named("examples")
+  return decide(c, features, train(parts, labels, random, checked), checked.depth):named("examples")
 end
 
 return classify

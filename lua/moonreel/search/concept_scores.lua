@@ -3,6 +3,7 @@ local base = require("moonreel.native.base")
 local example_rows = require("moonreel.index.examples")
 local native = require("moonreel.native.learn")
 local pool_rows = require("moonreel.search.pool")
+local recipes = require("moonreel.index.recipes")
 local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
 
@@ -60,13 +61,35 @@ function concept_scores.of_shots(c, positions)
   return native.assemble(count, #stored.names, pieces)
 end
 
+---@param c moonreel.Collection
+---@param outside moonreel.Example[]
+---@return moonreel.Matrix
+local function of_pictures(c, outside)
+  local stored, pieces, count = layout(c), {}, 0
+  for _, set in ipairs(stored.sets) do
+    local features, by_name = tables.filter(set.detectors.features, function(feature)
+      return recipes.computable(feature) and feature.recipe.kind ~= "audio"
+    end), {}
+    if #features > 0 and set.detectors:model() then
+      for index, rows in ipairs((example_rows(c, outside, features))) do
+        by_name[features[index].name], count = rows, rows:rows()
+      end
+      local values = require("moonreel.concepts.apply")(set.detectors, by_name)
+      pieces[#pieces + 1] = { values = values:columns(set.slots), cols = set.columns }
+    end
+  end
+  return native.assemble(count, #stored.names, pieces)
+end
+
 ---Likewise for examples: stored scores for shots, and the detectors' own for other pictures.
 ---@param c moonreel.Collection
 ---@param examples moonreel.Example[]
 ---@return moonreel.Matrix
 function concept_scores.of_examples(c, examples)
   local _, resolved = example_rows(c, examples, {})
-  return concept_scores.of_shots(c, tables.pluck(resolved.shots, "position"))
+  local stored = concept_scores.of_shots(c, tables.pluck(resolved.shots, "position"))
+  local outside = tables.extend(resolved.clips, resolved.images)
+  return #outside > 0 and base.stack { stored, of_pictures(c, outside) } or stored
 end
 
 ---Each concept's mean score over a sample of the collection.

@@ -5,13 +5,14 @@ local tables = require("moonreel.util.tables")
 local wordnet = require("moonreel.text.wordnet")
 
 local LONGEST_NAME, MOST_WORDS = 3, 100
+local SINGULAR = { people = "person" } -- the one common plural that WordNet does not list
 local STOP_WORDS = tables.invert(languages.stop_words("en"))
 
 ---@param words string[]
 ---@return string
 local function key_of(words)
   local stems = tables.map(words, function(word)
-    return native.stem(word, "en")
+    return native.stem(SINGULAR[word] or word, "en")
   end)
   return table.concat(stems, " ")
 end

@@ -27,6 +27,7 @@ local function model_vectors(c, topic, params)
   local pool = options.check("model_vectors", query.own(params), OPTIONS).pool
   if #examples == 0 or #c == 0 or #concept_scores.names(c) == 0 then return query.nothing(c) end
   local wanted, parts = complete(concept_scores.of_examples(c, examples)), {}
+  if wanted:rows() == 0 then return query.nothing(c) end
   for first = 1, #c, BLOCK_SHOTS do
     local some = base.sequence(first, math.min(first + BLOCK_SHOTS - 1, #c))
     local distances = native.squared_distances(wanted, complete(concept_scores.of_shots(c, some)))

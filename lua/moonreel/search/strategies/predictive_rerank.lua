@@ -4,11 +4,12 @@ local fusion = require("moonreel.search.fusion")
 local native = require("moonreel.native.text")
 local ranker = require("moonreel.learn.ranker")
 local tables = require("moonreel.util.tables")
+local topic_class = require("moonreel.search.topic_class")
 local training = require("moonreel.fusion.training")
 
 local OPTIONS = {
   head = { "integer", default = 1000, min = 1 },
-  cost = { "number", default = 10, min = 1e-6, max = 1e6 },
+  cost = { "number", default = 100, min = 1e-6, max = 1e6 },
 }
 local INFLUENCES, TIE = { 0.5, 0.25, 1, 0.1, 0 }, 1e-9 -- of each other channel; the first wins ties
 
@@ -18,7 +19,7 @@ end
 
 -- What the topic and a channel's results say about how well it will do. Features are named by
 -- channel, so each has weights of its own.
-local function features_of(answers, name)
+local function describe(answers, name)
   local own, agreement = answers.sources[name], 0
   local head = own:top(20):present()
   for other, source in pairs(answers.sources) do
@@ -26,12 +27,22 @@ local function features_of(answers, name)
   end
   return {
     [name .. " bias"] = 1,
+    [name .. " for " .. topic_class(answers.topic)] = 1,
     [name .. " words"] = math.min(#native.words(answers.topic.text), 20) / 20,
     [name .. " examples"] = math.min(#answers.topic.examples, 20) / 20,
     [name .. " head"] = mean_of_best(own, 10),
     [name .. " fall"] = mean_of_best(own, 10) - mean_of_best(own, 100),
     [name .. " agreement"] = agreement / (#head * #channels),
   }
+end
+
+local known_features = setmetatable({}, { __mode = "k" })
+
+local function features_of(answers, name)
+  known_features[answers] = known_features[answers] or {}
+  local known = known_features[answers]
+  known[name] = known[name] or describe(answers, name)
+  return known[name]
 end
 
 local function predict(answers, weights)
