@@ -106,8 +106,15 @@ describe("concept selection", function()
     local other = invented.collection(1, 4)
     invented.concepts(other, { a = within(1, 1, 1, 0), b = within(1, 1, 1, 0) })
     invented.concepts(other, { a = within(2, 2, 1, 0) })
-    local scores = require("moonreel.search.concept_scores").of_shots(other, { 2, 1 })
-    assert.same({ { 1, 0 }, { 0, 1 } }, scores:totable())
+    local stored = require("moonreel.search.concept_scores")
+    assert.same({ { 1, 0 }, { 0, 1 } }, stored.of_shots(other, { 2, 1 }):totable())
+    other:save_detectors { concepts = { { name = "c" } }, blocks = {} }
+    for _, position in ipairs { 1, 4, 3 } do
+      local block = { scores = mr.matrix { position / 8 }, positions = mr.matrix({ position }, "i32") }
+      other:detector_sets()[3]:add_scores { block }
+    end
+    assert.same({ 3 / 8, 1 / 8, 4 / 8 }, stored.of_shots(other, { 3, 1, 4 }):columns({ 3 }):values())
+    assert.near(1 / 3, stored.prior(other, "c"), 1e-9)
   end)
 
   it("is measured against a mapping", function()

@@ -135,6 +135,38 @@ static void pool_part(mr_matrix positions, mr_matrix values, const mr_subset *su
   }
 }
 
+/* Whether the parts list the positions 1, 2, ... of all the items, each with a float. */
+static bool in_item_order(const mr_matrix *positions, const mr_matrix *values, size_t parts,
+                          size_t items) {
+  size_t done = 0;
+  for (size_t part = 0; part < parts; part++) {
+    size_t length = length_of(positions[part]);
+    if (positions[part].type != MR_I32 || length != length_of(values[part])) return false;
+    if (values[part].type != MR_F32 || length > items - done) return false;
+    const int32_t *position = positions[part].data;
+    int32_t differences = 0, first = (int32_t)done + 1, count = (int32_t)length;
+#pragma omp simd reduction(| : differences)
+    for (int32_t i = 0; i < count; i++) differences |= position[i] ^ (first + i);
+    if (differences) return false;
+    done += length;
+  }
+  return parts > 0 && done == items;
+}
+
+/* Stored scores are nearly always floats in item order, which need no pooling, and if they are in
+ * one part no copy. */
+static int push_in_item_order(lua_State *L, const mr_matrix *values, size_t parts) {
+  if (parts == 1) {
+    lua_geti(L, 3, 1);
+  } else {
+    float *joined = mr_push_matrix(L, MR_F32, mr_check_items(L, 1)->count, 1).data;
+    for (size_t part = 0; part < parts; joined += length_of(values[part++]))
+      memcpy(joined, values[part].data, mr_matrix_bytes(values[part]));
+  }
+  lua_replace(L, 2);
+  return l_dense(L);
+}
+
 /* sparse(items, list of positions, list of values, mean) */
 static int l_sparse(lua_State *L) {
   lua_settop(L, 4);
@@ -142,6 +174,7 @@ static int l_sparse(lua_State *L) {
   const mr_matrix *positions = mr_check_matrices(L, 2, &parts);
   const mr_matrix *values = mr_check_matrices(L, 3, &value_parts);
   luaL_argcheck(L, parts == value_parts, 3, "expected as many parts as the positions have");
+  if (in_item_order(positions, values, parts, items)) return push_in_item_order(L, values, parts);
   mr_subset *subset = mr_push_subset(L, items);
   for (size_t i = 0; i < parts; i++) include_part(L, positions[i], values[i], items, subset);
   const mr_scores *scores = &mr_push_over_subset(L, 1, subset)->scores;

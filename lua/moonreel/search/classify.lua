@@ -7,6 +7,7 @@ local features_for = require("moonreel.search.features")
 local kernels = require("moonreel.learn.kernels")
 local native = require("moonreel.native.learn")
 local options = require("moonreel.util.options")
+local rank = require("moonreel.native.rank")
 local scores = require("moonreel.scores")
 local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
@@ -100,6 +101,14 @@ local function fit_widths(parts, gamma)
   )
 end
 
+---Adds `changes` where there are any. Unlike `+`, it gives no score to a shot that has none.
+---@param found moonreel.Scores
+---@param changes moonreel.Scores
+---@return moonreel.Scores
+local function adjusted(found, changes)
+  return rank.combine("add", found, changes, nil, 0)
+end
+
 ---The mean of the bags' machines.
 ---@param parts moonreel.MachinePart[]
 ---@param labels moonreel.Matrix
@@ -147,7 +156,7 @@ local function exact_decisions(items, machine, positions)
   end
   local found = scores.sparse(items, positions, #sums > 0 and base.stack(sums) or positions)
   local corrections = scores.sparse(items, machine.random, machine.corrections)
-  return (found + machine.bias + corrections:fill(0)):only(found)
+  return adjusted(found + machine.bias, corrections)
 end
 
 ---The sum to first order, for every shot; csrc/nearest/slope.h has the formula.
@@ -177,19 +186,17 @@ local function decide(c, features, machine, depth)
   if features[1]:positions():rows() <= math.max(head_size, EXACT_UP_TO) then
     return exact_decisions(items, machine, having(features))
   end
-  local estimate, complete = nil, true
-  for index, part in ipairs(machine.parts) do
+  local estimate
+  for _, part in ipairs(machine.parts) do
     local own = estimated_sums(items, part, machine.alphas)
-    estimate = estimate and (estimate + own) * estimate:present() * own:present() or own
-    complete = complete and features[index]:positions():rows() == #c
+    estimate = estimate and rank.combine("add", estimate, own) or own
   end
   local head, estimates = estimate:positions(head_size)
   if head:rows() == 0 then return estimate end
   local exact = exact_decisions(items, machine, head)
   -- The tail is shifted to start where the `depth` best of the head end.
   local edge, level = estimates:get(head:rows()), exact:top(depth):range()
-  local joined = estimate:min(edge) + (level - edge) + (exact - level):fill(0)
-  return complete and joined or joined * estimate:present()
+  return adjusted(estimate:min(edge) + (level - edge), exact - level)
 end
 
 ---@param c moonreel.Collection

@@ -43,19 +43,25 @@ local NEARLY_CERTAIN, RAREST = 0.95, 1e-6
 
 ---@param c moonreel.Collection
 ---@param topic table
+---@param all boolean Also of concepts that the topic says nothing about, which takes a read of each.
 ---@return moonreel.Evidence[]
-local function gather(c, topic)
-  local names = concept_scores.names(c)
+local function gather(c, topic, all)
+  local names, evidence = concept_scores.names(c), {}
   if #names == 0 then return {} end
-  local priors, named = concept_scores.priors(c), naming(topic.text, names)
+  local named = naming(topic.text, names)
   local means = #topic.examples > 0
-    and pool_rows(concept_scores.of_examples(c, topic.examples), "mean"):values()
-  return tables.map(names, function(name, index)
-    local prior = priors[index] > RAREST and math.min(priors[index], 1 - RAREST) or RAREST
-    local mean = means and means[index] == means[index] and means[index] or nil
-    local about = { name = name, prior = prior, information = -math.log(prior, 2), mean = mean }
-    return tables.merge(about, named[name] or { coverage = 0 })
-  end)
+      and pool_rows(concept_scores.of_examples(c, topic.examples), "mean"):values()
+    or {}
+  for index, name in ipairs(names) do
+    local mean = means[index] == means[index] and means[index] or nil
+    if all or mean or named[name] then
+      local prior = concept_scores.prior(c, name)
+      prior = prior > RAREST and math.min(prior, 1 - RAREST) or RAREST
+      local about = { name = name, prior = prior, information = -math.log(prior, 2), mean = mean }
+      evidence[#evidence + 1] = tables.merge(about, named[name] or { coverage = 0 })
+    end
+  end
+  return evidence
 end
 
 ---@param concept moonreel.Evidence
@@ -161,7 +167,7 @@ function selection.select(c, topic, opts)
   local wanted = tables.map(asked.concepts, function(name)
     return { name = name, why = "asked for" }
   end)
-  local chosen = selector(gather(c, asked), asked, params)
+  local chosen = selector(gather(c, asked, selector == params.selector), asked, params)
   options.value("select_concepts", "a selector's result", chosen, { "table", required = true })
   local selected, seen = {}, {}
   for _, given in ipairs(tables.extend(wanted, chosen)) do
