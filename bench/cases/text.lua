@@ -63,7 +63,11 @@ return function(compare, scratch)
     for _, window in ipairs(shots > 10000 and { 0, 10 } or { 0 }) do
       compare {
         peer = "SQLite FTS5",
-        size = ("%d queries, %s%s"):format(QUERIES, format.count(shots, "shot"), window > 0 and ", spread" or ""),
+        size = ("%d queries, %s%s"):format(
+          QUERIES,
+          format.count(shots, "shot"),
+          window > 0 and ", spread" or ""
+        ),
         inputs = { path = scratch .. "/shots.txt", queries = queries, top = TOP },
         threads = 1,
         ours = function()

@@ -73,7 +73,11 @@ shared.during(function()
     for name in STRATEGIES:gmatch("%S+") do
       runs[#runs + 1] = run(name, mr.search[name], {}, with_text)
     end
-    table.insert(runs, 2, run("weighted", mr.search.detectors, { selector = "weighted" }, with_text))
+    table.insert(
+      runs,
+      2,
+      run("weighted", mr.search.detectors, { selector = "weighted" }, with_text)
+    )
     print(with_text and "The class's name and ten examples" or "\nTen examples alone")
     print(mr.experiment { qrels = qrels, runs = runs })
   end

@@ -53,8 +53,8 @@ mr_status mr_for_stretches(const mr_matrix *blocks, size_t count, size_t dims,
   if (!stretches) return mr_out_of_memory();
   for (size_t i = 0, task = 0, first = 0; i < count; first += blocks[i++].rows)
     for (size_t row = 0; row < blocks[i].rows; row += task_rows)
-      stretches[task++] = (stretch){
-          mr_slice(blocks[i], row, mr_min(task_rows, blocks[i].rows - row)), first + row};
+      stretches[task++] =
+          (stretch){mr_slice(blocks[i], row, mr_min(task_rows, blocks[i].rows - row)), first + row};
   return mr_parallel_for(tasks, visit_stretch, &(walk){stretches, visit, context});
 }
 

@@ -7,8 +7,8 @@
 /* 255^2 for each dimension must fit an int32_t. */
 enum { MR_MAX_CODE_BYTES = 32768 };
 
-/* Visits the blocks' rows of `dims` bytes in parallel, a stretch at a time. `first` is the number of
- * a stretch's first row, from 0, with the blocks taken as one matrix. */
+/* Visits the blocks' rows of `dims` bytes in parallel, a stretch at a time. `first` is the number
+ * of a stretch's first row, from 0, with the blocks taken as one matrix. */
 typedef void mr_stretch_visitor(const void *context, mr_matrix codes, size_t first);
 mr_status mr_for_stretches(const mr_matrix *blocks, size_t count, size_t dims,
                            mr_stretch_visitor *visit, const void *context);

@@ -1,6 +1,7 @@
 /* The first stage of scoring codes with an RBF machine, at the cost of reading them once.
  *
- *   sum_i a_i exp(-g |x - s_i|^2) = exp(-g |x|^2) sum_i b_i exp(2 g s_i.x),  b_i = a_i exp(-g |s_i|^2)
+ *   sum_i a_i exp(-g |x - s_i|^2) = exp(-g |x|^2) sum_i b_i exp(2 g s_i.x),  b_i = a_i exp(-g
+ * |s_i|^2)
  *
  * Codes are centred, so 2 g s_i.x is small for all but near copies, and to first order the sum is
  * offset + slope.x, with offset = sum_i b_i and slope = 2 g sum_i b_i s_i. */

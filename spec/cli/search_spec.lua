@@ -42,16 +42,24 @@ describe("moonreel search", function()
   end)
 
   it("runs a named strategy, or the user's own", function()
-    assert.matches("1 Q0 s1 1 .*1 Q0 s4 2 ", (search("--like", "s1", "--strategy", "nearest", "--format", "trec")))
-    local own = support.write("least.lua", "return function(c, t) return -mr.search.detectors(c, t) end")
+    assert.matches(
+      "1 Q0 s1 1 .*1 Q0 s4 2 ",
+      (search("--like", "s1", "--strategy", "nearest", "--format", "trec"))
+    )
+    local own =
+      support.write("least.lua", "return function(c, t) return -mr.search.detectors(c, t) end")
     assert.matches("^1 Q0 s1 1 %S+ least\n", (search("dog", "--strategy", own, "--format", "trec")))
   end)
 
   it("trains a fusion, saves it and searches with it", function()
-    local qrels, saved = support.write("qrels", "1 0 s6 1\n2 0 s2 1\n"), support.path("mine.strategy")
+    local qrels, saved =
+      support.write("qrels", "1 0 s6 1\n2 0 s2 1\n"), support.path("mine.strategy")
     assert.matches("trained first", (select(2, search("dog", "--strategy", "weighted_sum"))))
     search("--topics", topics, "--strategy", "weighted_sum", "--train", qrels, "--save", saved)
-    assert.matches("^1 Q0 s2 1 %S+ mine\n", (search("dog piano", "--strategy", saved, "--format", "trec")))
+    assert.matches(
+      "^1 Q0 s2 1 %S+ mine\n",
+      (search("dog piano", "--strategy", saved, "--format", "trec"))
+    )
   end)
 
   it("exits with 1 on failure and 2 on wrong usage", function()
@@ -76,7 +84,8 @@ describe("examples from outside the collection", function()
   local clip = footage.video(support.path("outside.mp4"), { 2, 3 })
 
   it("are described as the collection's own shots are", function()
-    local output = support.moonreel("search", c.path, "--like", clip .. "@1.1-1.9", "--format", "trec")
+    local output =
+      support.moonreel("search", c.path, "--like", clip .. "@1.1-1.9", "--format", "trec")
     assert.matches("^1 Q0 shot2_1 1 ", output)
   end)
 

@@ -19,7 +19,10 @@ describe("classify", function()
   c:import_feature("x", rows)
 
   it("ranks the class of the examples first, though the random negatives include it", function()
-    assert.same(tables.keys(tables.invert(ids(5, 200, 5))), tables.keys(classify(c, ids(5, 15, 5)):top(40):totable()))
+    assert.same(
+      tables.keys(tables.invert(ids(5, 200, 5))),
+      tables.keys(classify(c, ids(5, 15, 5)):top(40):totable())
+    )
   end)
 
   it("agrees with the SVM learner on the feature itself", function()
@@ -29,18 +32,25 @@ describe("classify", function()
     local opts = { method = "svm", kernel = "rbf", cost = 1, gamma = 1, calibrate = false }
     local expected = mr.learn.fit(trained, labels, opts):decide(rows)
     local marked = tables.extend(ids(1, 4), ids(6, 9))
-    support.assert_close(expected, classify(c, ids(5, 20, 5), marked, { negatives = 0 }):column(), 0.02)
+    support.assert_close(
+      expected,
+      classify(c, ids(5, 20, 5), marked, { negatives = 0 }):column(),
+      0.02
+    )
   end)
 
   it("depends on the seed and not on the threads", function()
     local function scores(seed)
       return classify(c, "s1", nil, { seed = seed, negatives = 30 }):column():bytes()
     end
-    assert.equal(support.with_threads(1, function()
-      return scores(1)
-    end), support.with_threads(3, function()
-      return scores(1)
-    end))
+    assert.equal(
+      support.with_threads(1, function()
+        return scores(1)
+      end),
+      support.with_threads(3, function()
+        return scores(1)
+      end)
+    )
     assert.not_equal(scores(1), scores(2))
   end)
 

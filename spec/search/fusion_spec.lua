@@ -5,7 +5,8 @@ local tables = require("moonreel.util.tables")
 
 -- Twelve topics of twenty shots each. Speech finds the named people, for whom the detectors and
 -- the examples are noise; the detectors find the animals, of which the speech is noise.
-local SUBJECTS = [[Anna Bell,dog,Carl Dunn,cat,Edna Ford,horse,Gus Hall,cow,Ida Jones,pig,Kim Lee,goat]]
+local SUBJECTS =
+  [[Anna Bell,dog,Carl Dunn,cat,Edna Ford,horse,Gus Hall,cow,Ida Jones,pig,Kim Lee,goat]]
 local c, random = invented.collection(240, 1), mr.random(3)
 local topics, qrels, detectors = {}, {}, {}
 for subject in SUBJECTS:gmatch("[^,]+") do
@@ -26,7 +27,8 @@ invented.speech(c, function(position)
   return topics[position % 2 == 1 and (position - 1) % 12 + 1 or 2 * random:integer(6)].text
 end)
 
-local FUSIONS = { "weighted_sum", "learned_rank", "query_classes", "predictive_rerank", "rank_all_runs" }
+local FUSIONS =
+  { "weighted_sum", "learned_rank", "query_classes", "predictive_rerank", "rank_all_runs" }
 
 local function train(name, params)
   return mr.search.train(name, { collection = c, topics = topics, qrels = qrels, params = params })
@@ -74,8 +76,13 @@ describe("the trained fusions", function()
     for _, name in ipairs { "transcripts", "detectors", "examples", table.unpack(FUSIONS) } do
       strategies[name] = mr.search[name]
     end
-    local systems =
-      mr.experiment({ collection = c, topics = topics, qrels = qrels, strategies = strategies, trials = 100 }).systems
+    local systems = mr.experiment({
+      collection = c,
+      topics = topics,
+      qrels = qrels,
+      strategies = strategies,
+      trials = 100,
+    }).systems
     local best = math.max(systems.transcripts.mean.map, systems.detectors.mean.map)
     for _, name in ipairs(FUSIONS) do
       assert.is_true(systems[name].mean.map > best + 0.1, name)
@@ -147,8 +154,14 @@ describe("scripts/runs/search.lua", function()
         judgements[#judgements + 1] = ("t%d 0 %s 1"):format(number, shot)
       end
     end
-    local output, messages, status = support.moonreel("run", "scripts/runs/search.lua", c.path,
-      support.write("topics.tsv", table.concat(rows, "\n")), support.write("qrels", table.concat(judgements, "\n")), folder)
+    local output, messages, status = support.moonreel(
+      "run",
+      "scripts/runs/search.lua",
+      c.path,
+      support.write("topics.tsv", table.concat(rows, "\n")),
+      support.write("qrels", table.concat(judgements, "\n")),
+      folder
+    )
     assert.equal(0, status, messages)
     assert.matches("rank_all_runs +[01]%.%d+", output)
     assert.equal(11, #require("moonreel.util.files").list(folder))

@@ -110,17 +110,25 @@ describe("concept selection", function()
     assert.same({ { 1, 0 }, { 0, 1 } }, stored.of_shots(other, { 2, 1 }):totable())
     other:save_detectors { concepts = { { name = "c" } }, blocks = {} }
     for _, position in ipairs { 1, 4, 3 } do
-      local block = { scores = mr.matrix { position / 8 }, positions = mr.matrix({ position }, "i32") }
+      local block =
+        { scores = mr.matrix { position / 8 }, positions = mr.matrix({ position }, "i32") }
       other:detector_sets()[3]:add_scores { block }
     end
-    assert.same({ 3 / 8, 1 / 8, 4 / 8 }, stored.of_shots(other, { 3, 1, 4 }):columns({ 3 }):values())
+    assert.same(
+      { 3 / 8, 1 / 8, 4 / 8 },
+      stored.of_shots(other, { 3, 1, 4 }):columns({ 3 }):values()
+    )
     assert.near(1 / 3, stored.prior(other, "c"), 1e-9)
   end)
 
   it("is measured against a mapping", function()
     local mapping = support.write("map.csv", "topic,concept\n1,dog\n1,outdoor\n2,Car\n")
-    local report = mr.search.evaluate_selection(c, { "dogs and cars", "a car", "unmapped" }, mapping)
-    assert.same({ { "outdoor" }, { "Car" }, 0.5 }, { report[1].missed, report[1].wrong, report[1].f1 })
+    local report =
+      mr.search.evaluate_selection(c, { "dogs and cars", "a car", "unmapped" }, mapping)
+    assert.same(
+      { { "outdoor" }, { "Car" }, 0.5 },
+      { report[1].missed, report[1].wrong, report[1].f1 }
+    )
     assert.same({ 2, 0.75, 0.75 }, { #report, report.precision, report.recall })
     assert.matches("mean +0.750", tostring(report))
   end)

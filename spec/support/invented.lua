@@ -11,11 +11,20 @@ function invented.collection(videos, shots_each, path)
   local c = mr.open(path or support.path("invented.reel"), { create = true })
   local numbers = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ?1) "
   c:change(function()
-    c.db:run(numbers .. [[INSERT INTO videos (path, state, kind, duration)
-      SELECT '/footage/v' || (i + 1) || '.mp4', 'indexed', 'video', ?2 FROM n]], videos, shots_each)
-    c.db:run(numbers .. [[INSERT INTO shots (id, video, number, start, stop)
+    c.db:run(
+      numbers
+        .. [[INSERT INTO videos (path, state, kind, duration)
+      SELECT '/footage/v' || (i + 1) || '.mp4', 'indexed', 'video', ?2 FROM n]],
+      videos,
+      shots_each
+    )
+    c.db:run(
+      numbers
+        .. [[INSERT INTO shots (id, video, number, start, stop)
       SELECT 's' || (i + 1), i / ?2 + 1, i % ?2 + 1, i % ?2, i % ?2 + 1 FROM n]],
-      videos * shots_each, shots_each)
+      videos * shots_each,
+      shots_each
+    )
     c:shots_changed()
   end)
   return c
@@ -54,7 +63,10 @@ function invented.speech(c, text_of, language)
   for position = 1, #c do
     lines[#lines + 1] = ("s%d,%s"):format(position, text_of(position) or "")
   end
-  c:import_transcripts(support.write("said.csv", table.concat(lines, "\n")), { language = language })
+  c:import_transcripts(
+    support.write("said.csv", table.concat(lines, "\n")),
+    { language = language }
+  )
 end
 
 return invented

@@ -31,7 +31,7 @@ describe("an index of documents", function()
     assert.same({ "a" }, found(index, '"boat sailing"'))
     assert.same({ "b" }, found(index, "“boat in a storm”"))
     assert.same({}, found(index, '"boat storm"'))
-    assert.same({ "b", "d" }, found(index, 'NOT col:storm* -(don\'t "'))
+    assert.same({ "b", "d" }, found(index, "NOT col:storm* -(don't \""))
     assert.same({}, found(index, ""))
     assert.same({}, found(index, '"" ?! \xFF'))
   end)
@@ -48,7 +48,10 @@ describe("an index of documents", function()
   end)
 
   it("follows the language, or the user's own stop words", function()
-    local dutch = text.index({ { "a", "de honden van het dorp" }, { "b", "de" } }, { language = "dut" })
+    local dutch = text.index(
+      { { "a", "de honden van het dorp" }, { "b", "de" } },
+      { language = "dut" }
+    )
     assert.same({ "a" }, found(dutch, "de hond"))
     local own = text.index(DOCUMENTS, { stem = false, stop_words = { "Storm" } })
     assert.same({ "a" }, found(own, "boats storm"))
@@ -68,22 +71,35 @@ describe("an index of documents", function()
   end)
 
   it("completes and corrects words", function()
-    assert.same({ { word = "boats", count = 2 }, { word = "boat", count = 1 } }, index:complete("a B"))
+    assert.same(
+      { { word = "boats", count = 2 }, { word = "boat", count = 1 } },
+      index:complete("a B")
+    )
     assert.same({}, index:complete(""))
-    assert.same({ { word = "habrour", nearest = "harbour" } }, index:corrections("the habrour storm"))
+    assert.same(
+      { { word = "habrour", nearest = "harbour" } },
+      index:corrections("the habrour storm")
+    )
   end)
 
   it("is the same after saving and loading", function()
     local path = support.path("index")
     text.save(path, index)
-    assert.same(index:search("storm boat"):ranking(), text.load(path):search("storm boat"):ranking())
+    assert.same(
+      index:search("storm boat"):ranking(),
+      text.load(path):search("storm boat"):ranking()
+    )
   end)
 
   it("reads tabbed lines and CSV, and names a bad line", function()
     local tabbed = support.write("a.tsv", 'id\ttext\n\n 1 \t"open quote\n2\tboat\n')
     assert.same({ "1" }, found(text.index(tabbed), "quote text"))
     assert.same({ "x" }, found(text.index(support.write("a.csv", 'Text;ID\n"a;boat";x\n')), "boat"))
-    support.raises("a.tsv:2: the id '1' is used twice", text.index, support.write("a.tsv", "1\ta\n1\tb"))
+    support.raises(
+      "a.tsv:2: the id '1' is used twice",
+      text.index,
+      support.write("a.tsv", "1\ta\n1\tb")
+    )
     support.raises("a.tsv:1: expected an id, a tab", text.index, support.write("a.tsv", "1 a"))
     support.raises("did you mean 'expand'", index.search, index, "a", { expnd = 1 })
   end)
@@ -91,7 +107,8 @@ describe("an index of documents", function()
   support.with_data("vaswani", function(folder)
     it("reaches MAP 0.29 on Vaswani's collection", function()
       local vaswani, qrels = text.index(folder .. "/docs.tsv.gz"), eval.qrels(folder .. "/qrels")
-      local topics, ap = eval.read_topics(folder .. "/topics.tsv"), eval.measure("map", { depth = 1000 })
+      local topics, ap =
+        eval.read_topics(folder .. "/topics.tsv"), eval.measure("map", { depth = 1000 })
       local total = 0
       for _, topic in ipairs(topics) do
         total = total + ap(vaswani:search(topic.text), qrels.judgements[topic.id])

@@ -12,7 +12,9 @@ end
 
 describe("SRT and WebVTT", function()
   it("reads times in all their spellings", function()
-    local found = read("a.srt", [[
+    local found = read(
+      "a.srt",
+      [[
 1
 01:02:03,5 --> 01:02:04,250 X1:1
 one
@@ -20,7 +22,8 @@ one
 02:03.25->02:04
 two
 00:00:01:500 –> 0:0:1
-three]]).cues
+three]]
+    ).cues
     assert.same({
       { start = 3723.5, stop = 3724.25, text = "one" },
       { start = 123.25, stop = 124, text = "two" },
@@ -29,12 +32,15 @@ three]]).cues
   end)
 
   it("tells cue numbers from spoken numbers, and keeps text after an empty line", function()
-    local content = "1\n0:01 --> 0:02\n1984\n2\n0:03 --> 0:04\nup --> down\n\nmore\n\n7\n\n0:05 --> 0:06\n\n42\n"
+    local content =
+      "1\n0:01 --> 0:02\n1984\n2\n0:03 --> 0:04\nup --> down\n\nmore\n\n7\n\n0:05 --> 0:06\n\n42\n"
     assert.same({ "1984", "up --> down more", "42" }, texts("a.srt", content))
   end)
 
   it("removes markup, notes and names", function()
-    local transcript = read("a.vtt", [[
+    local transcript = read(
+      "a.vtt",
+      [[
 WEBVTT
 Language: nl-BE
 
@@ -44,7 +50,8 @@ nor this
 intro
 00:01.000 --> 00:02.000 align:start
 <v Ann>{\an8}<b>R&amp;D</b><br>1 < 2 &#233;&#x41; <00:01.500><ruby>語<rt>go</rt></ruby>
-]])
+]]
+    )
     assert.equal("R&D 1 < 2 éA 語", transcript.cues[1].text)
     assert.equal("nl", transcript.language)
   end)
@@ -60,7 +67,8 @@ intro
   end)
 
   it("reports a cue that it loses, and keeps the others apart from it", function()
-    local content = "1\n0:01 --> 0:02\none\n\n2\n0:xx --> 0:04\ntwo\n\n3\n0:05 --> 0:06\nthree\n\n4\n00:0"
+    local content =
+      "1\n0:01 --> 0:02\none\n\n2\n0:xx --> 0:04\ntwo\n\n3\n0:05 --> 0:06\nthree\n\n4\n00:0"
     local said, transcript = support.logged(function()
       return read("a.srt", content)
     end)
@@ -80,19 +88,25 @@ end)
 
 describe("other transcript formats", function()
   it("reads ASS by its Format line, without comments, overrides and drawings", function()
-    local found = read("a.ass", [[
+    local found = read(
+      "a.ass",
+      [[
 [Events]
 Format: End, Start, Text
 Comment: 0:00:02.00,0:00:01.00,unsaid
 Dialogue: 0:00:02.50,0:00:01.00,{\i1}Well, yes\Nand{note} no{\p1}m 0 0 l 9 9{\p0}!
-]]).cues
+]]
+    ).cues
     assert.same({ { start = 1, stop = 2.5, text = "Well, yes and no !" } }, found)
   end)
 
   it("reads Whisper's segments, with words only where all are timed", function()
-    local transcript = read("a.json", [[{"language": "dutch", "segments": [
+    local transcript = read(
+      "a.json",
+      [[{"language": "dutch", "segments": [
       {"start": 1, "end": 2, "text": " ja", "words": [{"word": " ja", "start": 1.5, "end": 2}]},
-      null, {"start": 2, "end": 3, "text": "12", "words": [{"word": "12"}]}]}]])
+      null, {"start": 2, "end": 3, "text": "12", "words": [{"word": "12"}]}]}]]
+    )
     assert.same({ { start = 1.5, stop = 2, text = "ja" } }, transcript.cues[1].words)
     assert.same({ start = 2, stop = 3, text = "12" }, transcript.cues[2])
     assert.equal("nl", transcript.language)

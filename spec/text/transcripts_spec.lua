@@ -4,9 +4,12 @@ local support = require("spec.support")
 local tables = require("moonreel.util.tables")
 
 local function srt(...)
-  return table.concat(tables.map({ ... }, function(text, index)
-    return ("%d\n00:00:0%d,100 --> 00:00:0%d,900\n%s\n"):format(index, index - 1, index - 1, text)
-  end), "\n")
+  return table.concat(
+    tables.map({ ... }, function(text, index)
+      return ("%d\n00:00:0%d,100 --> 00:00:0%d,900\n%s\n"):format(index, index - 1, index - 1, text)
+    end),
+    "\n"
+  )
 end
 
 local function write(path, content)
@@ -35,20 +38,34 @@ describe("indexing", function()
   it("reads embedded subtitles in their stated language", function()
     local folder, video = support.path(), footage.video(support.path("a.mp4"), { 1, 2 })
     local subtitles = support.write("a.srt", srt("een kat", "twee honden"))
-    support.execute { "ffmpeg", "-i", video, "-i", subtitles, "-c", "copy", "-metadata:s:s", "language=dut", folder .. "/a.mkv" }
+    support.execute {
+      "ffmpeg",
+      "-i",
+      video,
+      "-i",
+      subtitles,
+      "-c",
+      "copy",
+      "-metadata:s:s",
+      "language=dut",
+      folder .. "/a.mkv",
+    }
     local c = footage.collection(folder)
     assert.equal("nl", c:transcripts()[1].language)
     assert.same({ "shot1_2" }, found(c, "hond"))
   end)
 
-  it("refuses a sidecar that is not Unicode, which an import with its encoding then reads", function()
-    local c, folder = footage.collection()
-    write(folder .. "/a.srt", srt("un caf\xE9"))
-    assert.matches("a.srt.*%-%-encoding", c:index(folder).refused[1].problem)
-    c:import_transcripts(folder .. "/a.srt", { encoding = "windows-1252" })
-    assert.same({}, c:index(folder).refused)
-    assert.same({ "shot1_1" }, found(c, "café"))
-  end)
+  it(
+    "refuses a sidecar that is not Unicode, which an import with its encoding then reads",
+    function()
+      local c, folder = footage.collection()
+      write(folder .. "/a.srt", srt("un caf\xE9"))
+      assert.matches("a.srt.*%-%-encoding", c:index(folder).refused[1].problem)
+      c:import_transcripts(folder .. "/a.srt", { encoding = "windows-1252" })
+      assert.same({}, c:index(folder).refused)
+      assert.same({ "shot1_1" }, found(c, "café"))
+    end
+  )
 end)
 
 describe("a collection's transcripts", function()
@@ -77,7 +94,13 @@ describe("a collection's transcripts", function()
   end)
 
   it("take any punctuation in a query as text, and an empty query as no results", function()
-    for _, text in ipairs { "red:bicycle", '-bicycle* AND "', "(bicycle OR", "bicycle'; --", "%bicycle\0" } do
+    for _, text in ipairs {
+      "red:bicycle",
+      '-bicycle* AND "',
+      "(bicycle OR",
+      "bicycle'; --",
+      "%bicycle\0",
+    } do
       assert.same({ "s3" }, found(c, text))
     end
     assert.same({}, found(c, ""))

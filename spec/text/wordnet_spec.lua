@@ -7,7 +7,10 @@ end
 
 describe("WordNet", function()
   it("finds synonyms through regular and irregular inflections", function()
-    assert.same({ "car", "auto", "automobile", "machine", "motorcar" }, wordnet.synonyms("Automobiles"))
+    assert.same(
+      { "car", "auto", "automobile", "machine", "motorcar" },
+      wordnet.synonyms("Automobiles")
+    )
     assert.is_true(has(wordnet.synonyms("geese"), "goose"))
     assert.is_true(has(wordnet.synonyms("ran"), "run"))
   end)

@@ -65,7 +65,9 @@ static int l_smallest(lua_State *L) {
 }
 
 void mr_open_nearest(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"shortlist", l_shortlist}, {"scan_slope", l_scan_slope}, {"smallest", l_smallest}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"shortlist", l_shortlist},
+                                       {"scan_slope", l_scan_slope},
+                                       {"smallest", l_smallest},
+                                       {NULL, NULL}};
   luaL_setfuncs(L, functions, 0);
 }

@@ -16,7 +16,12 @@ catalogue.RUNS = {
 ---The module of each strategy.
 ---@type table<string, string>
 catalogue.sources = {}
-for _, run in ipairs { { "default" }, { "nearest" }, { "model_vectors" }, table.unpack(catalogue.RUNS) } do
+for _, run in ipairs {
+  { "default" },
+  { "nearest" },
+  { "model_vectors" },
+  table.unpack(catalogue.RUNS),
+} do
   catalogue.sources[run[1]] = "moonreel.search.strategies." .. run[1]
 end
 

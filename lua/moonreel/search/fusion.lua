@@ -73,7 +73,10 @@ end
 function fusion.quality(found, answers, context)
   local memo = training.memo(context, fusion)
   memo.measure = memo.measure or training.measure(context)
-  return memo.measure(answers.without and found:without(answers.without) or found, answers.judgements)
+  return memo.measure(
+    answers.without and found:without(answers.without) or found,
+    answers.judgements
+  )
 end
 
 ---The two halves of each strategy that `fusion.strategy` has made.

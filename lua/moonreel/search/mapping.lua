@@ -30,7 +30,8 @@ function Report:__tostring()
       return ("%.3f"):format(figures[name])
     end)
     table.insert(row, 1, figures.id or "mean")
-    row[5], row[6] = table.concat(figures.missed or {}, ", "), table.concat(figures.wrong or {}, ", ")
+    row[5], row[6] =
+      table.concat(figures.missed or {}, ", "), table.concat(figures.wrong or {}, ", ")
     rows[index + 1] = row
   end
   return format.table(rows)
@@ -70,13 +71,19 @@ local function evaluate_selection(c, topics, mapping, opts)
   local wanted = type(mapping) == "string" and read(mapping) or mapping
   local report = { precision = 0, recall = 0, f1 = 0 }
   for _, topic in ipairs(require("moonreel.eval.topics").from(topics)) do
-    local right = options.value("evaluate_selection", "a topic's concepts", wanted[topic.id], { "table" })
+    local right =
+      options.value("evaluate_selection", "a topic's concepts", wanted[topic.id], { "table" })
     if right and right[1] then
       for _, name in ipairs(not_among(right, concept_scores.names(c))) do
-        log.warn("topic %s: %s", topic.id, errors.describe_unknown("concept", name, concept_scores.names(c)))
+        log.warn(
+          "topic %s: %s",
+          topic.id,
+          errors.describe_unknown("concept", name, concept_scores.names(c))
+        )
       end
       local chosen = tables.pluck(selection.select(c, topic, opts), "name")
-      local own = { id = topic.id, missed = not_among(right, chosen), wrong = not_among(chosen, right) }
+      local own =
+        { id = topic.id, missed = not_among(right, chosen), wrong = not_among(chosen, right) }
       local found = #chosen - #own.wrong
       own.precision, own.recall = found / math.max(#chosen, 1), found / (found + #own.missed)
       own.f1 = 2 * found / (2 * found + #own.missed + #own.wrong)

@@ -69,7 +69,8 @@ function trained.train(strategy, opts)
   end
   ---@cast method moonreel.Trainable
   local qrels = require("moonreel.eval.qrels").from(checked.qrels)
-  local cases = require("moonreel.experiment.cases")(tables.merge(checked, { leave_out = "groups" }), qrels)
+  local cases =
+    require("moonreel.experiment.cases")(tables.merge(checked, { leave_out = "groups" }), qrels)
   local context, record = { measure = checked.measure, depth = checked.depth }, { topics = {} }
   record.params = shared.during(training.fit, method, cases, checked.params, context)
   for _, case in ipairs(cases) do
@@ -96,7 +97,8 @@ end
 ---@return function strategy
 ---@return table params
 function trained.load(path, strategy)
-  local record = bundle.load(options.value("load", "the path", path, { "string", required = true }), KIND)
+  local record =
+    bundle.load(options.value("load", "the path", path, { "string", required = true }), KIND)
   if not strategy and not record.strategy then
     errors.fail("%s: its strategy is not built in; use mr.search.load(path, strategy)", path)
   end
@@ -115,9 +117,7 @@ function trained.find(name)
   end
   local chunk, problem = load(files.read_text(name):gsub("^#![^\n]*", ""), "@" .. name, "t")
   local strategy = (chunk or error(problem, 0))()
-  if type(strategy) == "function" or training.is_trainable(strategy) then
-    return strategy
-  end
+  if type(strategy) == "function" or training.is_trainable(strategy) then return strategy end
   error(("%s must end with: return function(c, topic, params) ... end"):format(name), 0)
 end
 

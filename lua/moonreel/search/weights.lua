@@ -87,7 +87,8 @@ local function ranking_items(answers, names)
   local zeros = base.filled(positions:rows(), 1, 0)
   local columns = tables.map(names, function(name)
     local source = answers.sources[name]
-    return source and native.merge({ source:column():take(positions):astype("f32"), zeros }, "first")
+    return source
+        and native.merge({ source:column():take(positions):astype("f32"), zeros }, "first")
       or zeros
   end)
   return base.beside(columns),
@@ -119,7 +120,9 @@ function weights.by_svmrank(all, cost, context)
   end
   if #features == 0 then return weights.fixed() end
   local opts, learnt = { cost = cost, scale = false }, {}
-  for index, weight in ipairs(ranker.fit(base.stack(features), grades, base.stack(topics), opts).weights) do
+  for index, weight in
+    ipairs(ranker.fit(base.stack(features), grades, base.stack(topics), opts).weights)
+  do
     learnt[names[index]] = weight
   end
   return learnt

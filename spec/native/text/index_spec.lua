@@ -19,7 +19,13 @@ local function score(parts, terms, weights, model)
     documents[index], counts[index] = postings(parts, reader, term)
   end
   local lengths, mean = reader:spread_lengths(model.window)
-  return reader:bm25(documents, counts, weights, lengths, tables.merge(model, { mean_length = mean }))
+  return reader:bm25(
+    documents,
+    counts,
+    weights,
+    lengths,
+    tables.merge(model, { mean_length = mean })
+  )
 end
 
 -- Shots of one second, in videos of random lengths. Returns the parts and each shot's words.
@@ -127,13 +133,25 @@ describe("the text index", function()
   it("refuses misuse", function()
     local builder = text.builder(2)
     support.raises("expected 1 to 2", builder.add, builder, 3, "a")
-    support.raises("among the documents", builder.add_transcript, builder, 2, { 0, 1 }, "", { { 0, 1 } })
+    support.raises(
+      "among the documents",
+      builder.add_transcript,
+      builder,
+      2,
+      { 0, 1 },
+      "",
+      { { 0, 1 } }
+    )
     builder:add(1, "a")
     support.raises("term 1 must be a string", builder.finish, builder, { 7 })
     local parts = finish(builder)
     support.raises("finished or closed", builder.add, builder, 1, "a")
     support.raises("'tokens' is missing", text.reader, tables.merge(parts, { tokens = false }))
-    support.raises("disagree", text.reader, tables.merge(parts, { reach = parts.reach:slice(1, 1) }))
+    support.raises(
+      "disagree",
+      text.reader,
+      tables.merge(parts, { reach = parts.reach:slice(1, 1) })
+    )
   end)
 
   it("stays within bounds when any part is altered", function()
@@ -153,7 +171,10 @@ describe("the text index", function()
       assert.is_true(reader:terms_of(documents):rows() <= parts.term_words:rows())
       for _, window in ipairs { 0, 10 } do
         local lists, lengths = { documents, noise(documents) }, reader:spread_lengths(window)
-        assert.is_true(reader:bm25(lists, { counts, counts }, { 1, 1 }, lengths, { window = window }):rows() <= 200)
+        assert.is_true(
+          reader:bm25(lists, { counts, counts }, { 1, 1 }, lengths, { window = window }):rows()
+            <= 200
+        )
       end
     end
   end)
