@@ -27,6 +27,21 @@ function Collection:search(topic, opts)
   return (require("moonreel.search.automatic").search(self, topic, opts))
 end
 
+---Writes its detectors, with their codebooks, to one portable file.
+---@param path string
+---@param opts? {concepts?: string[]}
+function Collection:export_lexicon(path, opts)
+  require("moonreel.concepts.lexicon").export(self, path, opts)
+end
+
+---Adds a lexicon's detectors: computes the features that they need, and scores every shot.
+---@param path string
+---@param opts? {prefix?: string, replace?: boolean} `replace` allows names that are already taken.
+---@return string[] names
+function Collection:import_lexicon(path, opts)
+  return require("moonreel.concepts.lexicon").import(self, path, opts)
+end
+
 ---Ranks shots by their likeness to examples: shot ids, image files or clips.
 ---@param examples moonreel.Example|moonreel.Example[]
 ---@param opts? moonreel.LikeOptions

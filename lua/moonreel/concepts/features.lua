@@ -1,4 +1,5 @@
 -- Which of a collection's features a run uses, and how they form a kernel library.
+local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
@@ -16,8 +17,9 @@ end
 
 ---@param c moonreel.Collection
 ---@param wanted? string|string[] Names, in which `*` stands for anything, kinds, or "visual".
+---@param lenient? boolean Passes over those that the collection lacks, and takes all if it has none.
 ---@return moonreel.Feature[]
-function features.select(c, wanted)
+function features.select(c, wanted, lenient)
   local all = tables.filter(c:features(), function(feature)
     return feature:positions():rows() > 0
   end)
@@ -29,33 +31,53 @@ function features.select(c, wanted)
     local found = tables.filter(all, function(feature)
       return matches(feature, name)
     end)
-    if #found == 0 then
+    if #found == 0 and not lenient then
       errors.fail("learn: %s", errors.describe_unknown("feature", name, tables.pluck(all, "name")))
     end
     chosen = tables.merge(chosen, tables.invert(found))
   end
   return tables.filter(all, function(feature)
-    return chosen[feature]
+    return chosen[feature] or not next(chosen)
   end)
 end
 
----The many global descriptors make one kernel, which weighs as much as each other feature.
+local FAMILY_OF_KIND = { words = "picture", global = "picture" }
+
+---Splits features into families: of one nature, and present in the same shots.
+---@param list moonreel.Feature[]
+---@return {title: string, features: moonreel.Feature[]}[]
+function features.families(list)
+  local families, by_key = {}, {}
+  for _, feature in ipairs(list) do
+    local title = FAMILY_OF_KIND[feature.recipe.kind] or feature.recipe.kind
+    local key = title .. base.digest(feature:positions())
+    if not by_key[key] then
+      by_key[key] = { title = by_key[title] and feature.name or title, features = {} }
+      families[#families + 1], by_key[title] = by_key[key], true
+    end
+    table.insert(by_key[key].features, feature)
+  end
+  return families
+end
+
+---The kernel library. Global descriptors are many and weak, so beside other features they make
+---one kernel; on their own, there is one for each descriptor.
 ---@param list moonreel.Feature[]
 ---@param kernel? string Instead of each feature's own.
 ---@return moonreel.UsedFeature[]
 function features.library(list, kernel)
-  local pool = tables.filter(list, function(feature)
-    return feature.recipe.kind == "global"
-  end)
-  local pooled = tables.invert(pool)
+  local mixed = #tables.filter(list, function(feature)
+    return feature.recipe.kind ~= "global"
+  end) > 0
   return tables.map(list, function(feature)
+    local recipe = feature.recipe
     return {
       name = feature.name,
       fingerprint = feature.fingerprint,
       dims = feature.dims,
       kernel = kernel or feature.kernel,
-      channel = pooled[feature] and "global" or nil,
-      weight = pooled[feature] and 1 / #pool or 1,
+      channel = recipe.kind == "global" and (mixed and "global" or recipe.descriptor) or nil,
+      weight = recipe.weight or 1,
     }
   end)
 end

@@ -4,8 +4,12 @@ local Shots = require("moonreel.concepts.shots")
 local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local labels = require("moonreel.concepts.labels")
+local log = require("moonreel.util.log")
+local native = require("moonreel.native.learn")
+local odds = require("moonreel.concepts.odds")
 local options = require("moonreel.util.options")
 local runs = require("moonreel.concepts.runs")
+local save = require("moonreel.concepts.save")
 local score = require("moonreel.concepts.score")
 local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
@@ -17,11 +21,15 @@ local concepts = {}
 ---@field concepts? string[] Only these labels get detectors.
 ---@field seed? integer Default 1.
 
+---@class moonreel.TrainingShots: moonreel.LabelledShots
+---@field held_out moonreel.Matrix Out-of-fold probabilities; NaN for what was never held out.
+---@field scores moonreel.Matrix The same, completed by the final detectors.
+
 ---Detectors that are not stored yet, as plain data.
 ---@class moonreel.TrainedDetectors
 ---@field concepts moonreel.ConceptReport[]
 ---@field detectors table
----@field training {positions: moonreel.Matrix, labels: moonreel.Matrix, held_out: moonreel.Matrix, scores: moonreel.Matrix}
+---@field training moonreel.TrainingShots
 ---@field test moonreel.LabelledShots
 ---@field video_groups table<integer, string>
 ---@field shots string Stands for the collection's shots, which positions refer to.
@@ -40,6 +48,19 @@ local function split_options(opts)
   return own, run
 end
 
+---@param task moonreel.Task
+---@param scores moonreel.Matrix
+local function warn_of_unscored(task, scores)
+  local unscored = native.summarise(odds.filled(odds.absence(scores), 1)).mean
+  for index, share in ipairs(unscored) do
+    if share > 0 then
+      local problem =
+        "%.0f%% of the training shots lack what '%s' is scored by, and are left out of AP"
+      return log.warn(problem, math.ceil(100 * share), task.names[index])
+    end
+  end
+end
+
 ---Trains detectors without storing them or changing the collection.
 ---@param c moonreel.Collection
 ---@param source moonreel.LabelSource
@@ -48,22 +69,23 @@ end
 function concepts.train(c, source, opts)
   local own, run = split_options(opts)
   local checked, read = runs.check(run, c), labels.read(c, source)
-  local task = train.task(c, read, own)
-  local trained = train.validated(checked, task, train.folds(task, read.folds))
+  local task = train.task(c, read, own, { checked })
+  local pieces = train.out_of_fold({ checked }, task, train.folds(task, read.folds))[1] or {}
+  local node, held_out = runs.fit(checked, task), task:assemble(pieces)
+  local final = held_out:first_nonfinite() and { values = runs.score(node, task.shots) }
+  local scores = final and task:assemble(tables.extend({ final }, pieces)) or held_out
+  warn_of_unscored(task, scores)
   return {
     concepts = tables.map(labels.counts(task.labels), function(counts, index)
-      local chosen = runs.describe(trained.node, index)
-      return tables.merge(
-        counts,
-        { name = task.names[index], method = run.method or "svm", chosen = chosen }
-      )
+      local about = { name = task.names[index], method = checked.title }
+      return tables.merge(counts, about, { chosen = runs.describe(node, index) })
     end),
-    detectors = runs.data(trained.node),
+    detectors = runs.data(node),
     training = {
       positions = task.shots.positions,
       labels = task.labels,
-      held_out = trained.held_out,
-      scores = trained.scores,
+      held_out = odds.probabilities(held_out),
+      scores = odds.probabilities(scores),
     },
     test = { positions = read.test.positions, labels = read.test.labels:columns(task.concepts) },
     video_groups = read.video_groups,
@@ -91,11 +113,8 @@ function concepts.score(c, trained, range)
     first = { "integer", default = 1, min = 1 },
     last = { "integer", default = #c, min = 0, max = #c },
   })
-  local trained_on, wanted = tables.invert(trained.training.positions:values()), {}
-  for position = range.first, range.last do
-    if not trained_on[position] then wanted[#wanted + 1] = position end
-  end
-  return score(c, trained.detectors, labels.column(wanted))
+  local wanted = Shots.others(trained.training.positions, range.first, range.last)
+  return score(c, trained.detectors, wanted)
 end
 
 ---Stores trained detectors with the scores of all other shots, replacing any of the same names.
@@ -119,16 +138,9 @@ function concepts.store(c, trained, blocks)
     { scores = training.held_out, labels = training.labels },
     { scores = scores:take(test.positions), labels = test.labels }
   )
-  local used = runs.features(trained.detectors)
   c:change(function()
-    c:save_detectors {
-      concepts = report.concepts,
-      model = trained.detectors,
-      blocks = { { scores = scores, positions = base.sequence(1, #c) } },
-      features = tables.map(tables.keys(used), function(fingerprint)
-        return Shots.feature(c, used[fingerprint])
-      end),
-    }
+    local all = { scores = scores, positions = base.sequence(1, #c) }
+    save(c, report.concepts, trained.detectors, { all })
     for video, group in pairs(trained.video_groups) do
       c.db:run("UPDATE videos SET group_name = ? WHERE number = ?", group, video)
     end
@@ -147,5 +159,17 @@ function concepts.learn(c, source, opts)
     return concepts.store(c, trained, concepts.score(c, trained))
   end)
 end
+
+---Adds a detector of black-and-white pictures, which needs no training.
+---@param c moonreel.Collection
+---@param name? string Default "black-and-white".
+function concepts.black_and_white(c, name)
+  name =
+    options.value("black_and_white", "the name", name, { "string", default = "black-and-white" })
+  local about = { name = name, method = "colour" }
+  base.interruptible(c.writing, c, save, c, { about }, { kind = "monochrome" })
+end
+
+concepts.compare = require("moonreel.concepts.compare")
 
 return concepts

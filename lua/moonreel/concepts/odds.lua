@@ -42,11 +42,28 @@ function odds.probabilities(values)
   return native.sigmoid(values, odds.repeated(-1, values:cols()), odds.repeated(0, values:cols()))
 end
 
+---@param column moonreel.Matrix
+---@return moonreel.Matrix
+function odds.from_probabilities(column)
+  local values = tables.map(column:values(), function(probability)
+    probability = math.min(math.max(probability, 1e-30), 1 - 1e-8) -- NaN passes through
+    return { math.log(probability / (1 - probability)) }
+  end)
+  return #values > 0 and base.matrix(values) or column
+end
+
 ---@param values moonreel.Matrix
 ---@param value number What absent ones become.
 ---@return moonreel.Matrix
 function odds.filled(values, value)
   return native.merge({ values, base.filled(values:rows(), values:cols(), value) }, "first")
+end
+
+---NaN where a value is absent, and 0 elsewhere.
+---@param values moonreel.Matrix
+---@return moonreel.Matrix
+function odds.absence(values)
+  return native.affine(values, odds.repeated(0, values:cols()), odds.repeated(0, values:cols()))
 end
 
 ---For each concept, the candidate with the highest AP. The earlier wins a tie, and a shot

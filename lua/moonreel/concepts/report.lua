@@ -14,6 +14,7 @@ local tables = require("moonreel.util.tables")
 
 ---@class moonreel.LearnReport
 ---@field concepts moonreel.ConceptReport[]
+---@field title? string
 ---@field mean_ap? number
 ---@field accuracy? number Of the top-scoring label, out of fold.
 ---@field test_mean_ap? number

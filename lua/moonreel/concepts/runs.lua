@@ -1,12 +1,14 @@
 -- A run is a plain table that says how detectors are made, perhaps from other runs. Training one
 -- gives a tree of the same shape, whose nodes score shots. Each kind has a file in kinds/.
 local Model = require("moonreel.learn.model")
+local bundle = require("moonreel.util.bundle")
 local methods = require("moonreel.learn.methods")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
 
 ---@class moonreel.DetectionRun
 ---@field method? string A learner (default "svm"), or a way to combine runs; see doc/detectors.md.
+---@field title? string Its name in reports.
 ---@field [string] any The method's own options.
 
 ---@class moonreel.DetectorNode
@@ -17,13 +19,14 @@ local tables = require("moonreel.util.tables")
 
 ---@class moonreel.RunKind
 ---@field check fun(run: table, c: moonreel.Collection): table May return a run of another kind.
----@field fit fun(run: table, task: moonreel.Task): moonreel.DetectorNode, moonreel.Matrix
+---@field fit fun(run: table, task: moonreel.Task, compared?: boolean): moonreel.DetectorNode, moonreel.Matrix
 ---@field score fun(node: moonreel.DetectorNode, shots: moonreel.Shots): moonreel.Matrix
 ---@field describe fun(node: moonreel.DetectorNode, concept: integer): string
 
 local runs = {}
 
-local KIND_OF_METHOD = {}
+local KIND_OF_METHOD =
+  { fuse = "fused", best = "fused", bayes = "bayes", text = "text", ["cross-domain"] = "borrowed" }
 for _, name in ipairs(methods.names) do
   KIND_OF_METHOD[name] = "learnt"
 end
@@ -31,7 +34,7 @@ end
 runs.methods = tables.keys(KIND_OF_METHOD)
 
 local sources = {}
-for _, name in pairs(KIND_OF_METHOD) do
+for _, name in pairs(tables.merge(KIND_OF_METHOD, { "joined", "monochrome" })) do
   sources[name] = "moonreel.concepts.kinds." .. name
 end
 
@@ -48,16 +51,18 @@ function runs.check(run, c)
   local rule = { "string", default = "svm", choices = runs.methods }
   given.method = options.value("learn", "method", given.method, rule)
   local name = KIND_OF_METHOD[given.method]
-  local checked = kinds[name].check(given, c)
-  return tables.merge({ kind = name, method = given.method }, checked)
+  local title = options.value("learn", "title", given.title, { "string", default = given.method })
+  given.title = nil
+  return tables.merge({ kind = name }, kinds[name].check(given, c), { title = title })
 end
 
 ---@param run table As `check` returns it.
 ---@param task moonreel.Task
+---@param compared? boolean Whether `held_out` will be used, and so must cover every shot.
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix held_out Log-odds to choose by. They also tuned it, so never report them.
-function runs.fit(run, task)
-  local node, held_out = kinds[run.kind].fit(run, task)
+function runs.fit(run, task, compared)
+  local node, held_out = kinds[run.kind].fit(run, task, compared)
   node.kind = run.kind
   return node, held_out
 end
@@ -66,7 +71,9 @@ end
 ---@param shots moonreel.Shots
 ---@return moonreel.Matrix log_odds
 function runs.score(node, shots)
-  return kinds[node.kind].score(node, shots)
+  shots.scored = shots.scored or setmetatable({}, { __mode = "k" })
+  shots.scored[node] = shots.scored[node] or kinds[node.kind].score(node, shots)
+  return shots.scored[node]
 end
 
 ---@param node moonreel.DetectorNode
@@ -76,33 +83,63 @@ function runs.describe(node, concept)
   return kinds[node.kind].describe(node, concept)
 end
 
----A copy of a tree, with each node's model changed.
+---A copy of a tree, with each node's model changed. A node that occurs twice is changed once.
 ---@param node moonreel.DetectorNode
 ---@param change fun(model: any): any
+---@param copies table<moonreel.DetectorNode, moonreel.DetectorNode>
 ---@return moonreel.DetectorNode
-local function with_models(node, change)
+local function with_models(node, change, copies)
   local children = node.children
     and tables.map(node.children, function(child)
-      return with_models(child, change)
+      return with_models(child, change, copies)
     end)
-  return tables.merge(node, { children = children, model = node.model and change(node.model) })
+  copies[node] = copies[node]
+    or tables.merge(node, { children = children, model = node.model and change(node.model) })
+  return copies[node]
 end
 
+---Models that keep the same training examples come to share one copy of them.
 ---@param node moonreel.DetectorNode
 ---@return table plain
 function runs.data(node)
+  local by_digest = {}
   return with_models(node, function(model)
-    return model:data()
-  end)
+    local data = model:data()
+    for name, values in pairs(data.basis and data.basis.values or {}) do
+      local digest = bundle.fingerprint(values)
+      by_digest[digest] = by_digest[digest] or values
+      data.basis.values[name] = by_digest[digest]
+    end
+    return data
+  end, {})
 end
 
+---Models that keep the same training examples come to share their distances to new shots.
 ---@param data table
 ---@return moonreel.DetectorNode
 function runs.from_data(data)
-  return with_models(data, Model.from_data)
+  local bases = {}
+  return with_models(data, function(plain)
+    local model, key = Model.from_data(plain), {}
+    if not plain.basis then return model end
+    for name, values in pairs(plain.basis.values) do
+      key[name] = { ("%p"):format(values), plain.basis.scales[name] }
+    end
+    local digest = bundle.fingerprint(key)
+    bases[digest] = bases[digest] or model.basis
+    model.basis = bases[digest]
+    return model
+  end, {})
 end
 
----The features that a tree reads, each once.
+---Whether a run, or one within it, also learns from shots without labels.
+---@param run table
+---@return boolean
+function runs.want_unlabelled(run)
+  return run.unlabelled or #tables.filter(run.children or {}, runs.want_unlabelled) > 0
+end
+
+---The features that a run or a tree reads, each once.
 ---@param node moonreel.DetectorNode
 ---@param found? table<string, moonreel.UsedFeature>
 ---@return table<string, moonreel.UsedFeature> by_fingerprint

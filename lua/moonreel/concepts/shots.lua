@@ -19,6 +19,7 @@ local tables = require("moonreel.util.tables")
 ---@field collection moonreel.Collection
 ---@field positions moonreel.Matrix
 ---@field count integer
+---@field scored? table<moonreel.DetectorNode, moonreel.Matrix>
 ---@field package whole {positions: moonreel.Matrix, sources: table}
 ---@field package rows moonreel.Matrix Its rows of the whole.
 local Shots = {}
@@ -38,7 +39,21 @@ end
 function Shots:subset(rows)
   local taken = { positions = self.positions:take(rows), rows = self.rows:take(rows) }
   taken.count = taken.rows:rows()
-  return setmetatable(tables.merge(self, taken), Shots)
+  taken.collection, taken.whole = self.collection, self.whole
+  return setmetatable(taken, Shots)
+end
+
+---The positions from `first` to `last` that are not listed.
+---@param listed moonreel.Matrix
+---@param first integer
+---@param last integer
+---@return moonreel.Matrix
+function Shots.others(listed, first, last)
+  local is_listed, others = tables.invert(listed:values()), {}
+  for position = first, last do
+    if not is_listed[position] then others[#others + 1] = position end
+  end
+  return column(others)
 end
 
 ---The stored version that a detector was trained on.

@@ -7,7 +7,7 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.Task
 ---@field shots moonreel.Shots
 ---@field groups moonreel.Matrix
----@field all {labels: moonreel.Matrix, names: string[], folds?: moonreel.Matrix} Of every concept.
+---@field all {labels: moonreel.Matrix, names: string[], [string]: any} Of every concept.
 ---@field concepts integer[] Those wanted.
 ---@field labels moonreel.Matrix Of those wanted.
 ---@field names string[] Of those wanted.
@@ -33,6 +33,18 @@ function Task:subset(rows)
   if all.labels:rows() == self.shots.count then return self end
   local taken = { all = all, shots = self.shots:subset(rows), groups = self.groups:take(rows) }
   return Task.new(tables.merge(self, taken))
+end
+
+---`compute(...)`, done once for these shots and concepts however many runs ask for it.
+---@param key string
+---@param compute function
+---@param ... any
+---@return any ...
+function Task:once(key, compute, ...)
+  key = key .. " " .. table.concat(self.concepts, " ")
+  self.all.results = self.all.results or {}
+  self.all.results[key] = self.all.results[key] or { compute(...) }
+  return table.unpack(self.all.results[key])
 end
 
 ---@param concepts? integer[] Among those wanted now. Default: every concept of the labels.

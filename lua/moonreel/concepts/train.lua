@@ -1,6 +1,7 @@
 -- Trains a run on a collection's labels, and scores each training shot from outside its fold.
 local Shots = require("moonreel.concepts.shots")
 local Task = require("moonreel.concepts.task")
+local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local folds = require("moonreel.learn.folds")
 local labels = require("moonreel.concepts.labels")
@@ -12,6 +13,8 @@ local runs = require("moonreel.concepts.runs")
 local tables = require("moonreel.util.tables")
 
 local train = {}
+
+local MOST_UNLABELLED = 2000
 
 ---@param read moonreel.CollectionLabels
 ---@param wanted? string[]
@@ -26,22 +29,40 @@ local function concept_numbers(read, wanted)
   return tables.keys(chosen)
 end
 
+---A seeded sample of the shots that the labels do not list.
+---@param c moonreel.Collection
+---@param read moonreel.CollectionLabels
+---@param seed integer
+---@return moonreel.Matrix
+local function unlisted(c, read, seed)
+  local listed = base.stack { read.training.positions, read.test.positions }
+  local others = Shots.others(listed, 1, #c)
+  return others:take(
+    base.random(seed):sample(others:rows(), math.min(others:rows(), MOST_UNLABELLED))
+  )
+end
+
 ---@param c moonreel.Collection
 ---@param read moonreel.CollectionLabels
 ---@param opts {concepts?: string[], seed: integer}
+---@param checked table[] The runs that will learn from it.
 ---@return moonreel.Task
-function train.task(c, read, opts)
+function train.task(c, read, opts, checked)
+  local known, count = read.training, read.training.positions:rows()
+  local wanted = runs.want_unlabelled { children = checked }
+  local more = wanted and unlisted(c, read, opts.seed) or labels.column {}
+  local zeros = base.filled(more:rows(), #read.names, 0, "i8")
   local task = Task.new {
-    shots = Shots.of(c, read.training.positions),
-    groups = read.groups,
-    all = { labels = read.training.labels, names = read.names },
+    shots = Shots.of(c, base.stack { known.positions, more }),
+    groups = base.stack { read.groups, base.sequence(count + 1, count + more:rows()) },
+    all = { labels = base.stack { known.labels, zeros }, names = read.names },
     concepts = concept_numbers(read, opts.concepts),
     seed = opts.seed,
   }
-  for index, count in ipairs(labels.counts(task.labels)) do
-    if count.positives == 0 or count.negatives == 0 then
+  for index, counts in ipairs(labels.counts(task.labels)) do
+    if counts.positives == 0 or counts.negatives == 0 then
       local problem = "'%s' has no %s example to train on; label one, or name the other concepts"
-      errors.fail(problem, task.names[index], count.positives == 0 and "positive" or "negative")
+      errors.fail(problem, task.names[index], counts.positives == 0 and "positive" or "negative")
     end
   end
   return task
@@ -54,6 +75,7 @@ end
 function train.folds(task, given)
   local own, cut = folds.make(task.all.labels, task.groups)
   task.all.folds = own
+  given = given and table.move(given, 1, #given, 1, odds.repeated(0, task.shots.count))
   local candidates = { task:folds(), given and folds.given(task.labels, given) }
   local highest = tables.map(candidates, function(candidate)
     return native.summarise(candidate:astype("f32")).highest
@@ -72,35 +94,23 @@ function train.folds(task, given)
   return odds.pick(candidates, choices)
 end
 
----@class moonreel.TrainedRun
----@field node moonreel.DetectorNode
----@field held_out moonreel.Matrix Probabilities of the training shots; NaN if never held out.
----@field scores moonreel.Matrix The same, completed by the final detectors.
-
----Every choice that a run makes is made again within each fold.
----@param run table
+---Scores each training shot by what the runs learn without its fold. Every choice that a run makes
+---is made again within each fold.
+---@param checked table[]
 ---@param task moonreel.Task
 ---@param assigned moonreel.Matrix
----@return moonreel.TrainedRun
-function train.validated(run, task, assigned)
+---@return moonreel.Piece[][] log_odds For each run.
+function train.out_of_fold(checked, task, assigned)
   local progress <close> = log.progress("learning", "fold")
   local done, total = 0, #folds.list(assigned) + 1
-  local pieces = task:each_fold(function(kept, held)
-    local scores = runs.score((runs.fit(run, kept)), held)
+  return task:each_fold(function(kept, held)
+    local scores = tables.map(checked, function(run)
+      return runs.score((runs.fit(run, kept)), held)
+    end)
     done = done + 1
     progress:update(done / total, done)
-    return { scores }
-  end, assigned)[1] or {}
-  local node = runs.fit(run, task)
-  local held_out = task:assemble(pieces)
-  local scores = held_out:first_nonfinite()
-    and task:assemble(tables.extend({ { values = runs.score(node, task.shots) } }, pieces))
-  held_out = odds.probabilities(held_out)
-  return {
-    node = node,
-    held_out = held_out,
-    scores = scores and odds.probabilities(scores) or held_out,
-  }
+    return scores
+  end, assigned)
 end
 
 return train

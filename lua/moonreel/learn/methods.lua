@@ -17,6 +17,7 @@ local methods = {}
 
 methods.names = {
   "svm",
+  "forward",
   "rsbag",
   "pcs3vm",
   "srkda",

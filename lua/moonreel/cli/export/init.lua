@@ -3,4 +3,5 @@ return require("moonreel.cli.parts")("export", {
   scores = "Print each shot's concept probabilities as CSV",
   feature = "Write a feature as .npy or in LIBSVM's text format",
   codebooks = "Write the codebooks, for index --codebooks",
+  lexicon = "Write the detectors and their codebooks as one portable file",
 })

@@ -1,0 +1,2 @@
+-- IBM's Baseline: random-subspace bagging on the global descriptors of key frames.
+return { title = "Baseline", method = "rsbag", frames = "key" }
