@@ -2,6 +2,7 @@
 local mr = require("moonreel.util.tables").lazy({
   -- Collections
   open = "moonreel.open",
+  cluster = "moonreel.cluster",
   neighbours = "moonreel.search.neighbours",
   sheet = "moonreel.web.sheet",
 

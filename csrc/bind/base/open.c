@@ -40,6 +40,15 @@ static int l_clock(lua_State *L) {
   return 1;
 }
 
+/* A signal ends the wait early. */
+static int l_sleep(lua_State *L) {
+  double seconds = luaL_checknumber(L, 1);
+  luaL_argcheck(L, seconds >= 0 && seconds <= 86400, 1, "expected 0 to 86400 seconds");
+  time_t whole = (time_t)seconds;
+  nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+  return 0;
+}
+
 static int l_peak_memory(lua_State *L) {
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -50,7 +59,7 @@ static int l_peak_memory(lua_State *L) {
 int luaopen_moonreel_native_base(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"threads", l_threads}, {"variants", l_variants},       {"use_variant", l_use_variant},
-      {"clock", l_clock},     {"peak_memory", l_peak_memory}, {NULL, NULL},
+      {"clock", l_clock},     {"peak_memory", l_peak_memory}, {"sleep", l_sleep}, {NULL, NULL},
   };
   mr_open_common(L);
   luaL_newlib(L, functions);

@@ -5,6 +5,7 @@ local files = require("moonreel.util.files")
 local format = require("moonreel.util.format")
 local log = require("moonreel.util.log")
 local open = require("moonreel.open")
+local sharding = require("moonreel.cli.sharding")
 local tables = require("moonreel.util.tables")
 
 local command = {}
@@ -28,6 +29,7 @@ function command.configure(parser)
   parser:option("--codebooks", "Use codebooks exported from another collection."):argname("FILE")
   parser:flag("--relearn", "Learn the codebooks again, from the collection as it is now.")
   parser:flag("--prune", "Remove the videos whose files are gone.")
+  sharding.configure(parser)
   arguments.compute(parser)
 end
 
@@ -58,6 +60,29 @@ local function summary(report, seconds)
   return table.concat(parts, "; ")
 end
 
+---Other processes do the work, so what they added and refused is read from the catalogue.
+---@param c moonreel.Collection
+---@param shards integer
+---@param args table
+---@param opts moonreel.IndexOptions
+---@return moonreel.IndexReport
+local function index_in_shards(c, shards, args, opts)
+  local report = require("moonreel.cluster").index(c, args.path, shards, opts)
+  local pending = c.db:column("i32", "SELECT number FROM videos WHERE state = 'pending'"):values()
+  sharding.launch(c, args)
+  for _, number in ipairs(pending) do
+    local video = c.db:row("SELECT * FROM videos WHERE number = ?", number) or {}
+    if video.state == "refused" then
+      table.insert(report.refused, video)
+      log.warn("%s", video.problem)
+    elseif video.state == "indexed" then
+      report.videos = report.videos + 1
+      report.shots = report.shots + c.db:value("SELECT count(*) FROM shots WHERE video = ?", number)
+    end
+  end
+  return report
+end
+
 ---@param args table
 ---@param parser any
 ---@return integer
@@ -80,9 +105,10 @@ function command.run(args, parser)
     end
     require("moonreel.index.features").requested(opts)
   end
-  local started = base.clock()
+  local started, shards = base.clock(), sharding.width(args, parser)
   local c <close> = open(args.collection, { create = true })
-  local report = c:index(args.path, opts)
+  local report = shards and index_in_shards(c, shards, args, opts) or c:index(args.path, opts)
+  if shards and not args.slurm then return #report.refused > 0 and 1 or 0 end
   log.note("%s", summary(report, base.clock() - started))
   if #args.path > 0 and report.videos + report.known + #report.refused == 0 then
     errors.fail("found no videos, images or sounds in %s", table.concat(args.path, ", "))

@@ -18,6 +18,8 @@ local COMMANDS = {
   { "fuse", "Combine runs into one" },
   { "repl", "Explore at a Lua prompt" },
   { "run", "Run a Lua script with moonreel loaded" },
+  { "shard", "Run one shard of a job that index or learn planned" },
+  { "merge", "Commit the shards of a job" },
   { "info", "Describe a collection and this machine" },
   { "check", "Verify a collection's files" },
 }

@@ -4,6 +4,7 @@ local log = require("moonreel.util.log")
 local open = require("moonreel.open")
 local options = require("moonreel.util.options")
 local runs = require("moonreel.concepts.runs")
+local sharding = require("moonreel.cli.sharding")
 local tables = require("moonreel.util.tables")
 
 local command = {}
@@ -38,6 +39,7 @@ function command.configure(parser)
     :argname("PATH")
   parser:flag("--black-and-white", "Add that detector, which needs no labels.")
   parser:option("--seed", "Default: 1."):argname("N"):convert(arguments.integer(0))
+  sharding.configure(parser)
   arguments.compute(parser)
 end
 
@@ -54,6 +56,20 @@ local function chosen_run(c, args)
   return options.value(args.method, "what it returns", run, { "table", required = true })
 end
 
+---@param c moonreel.Collection
+---@param shards integer
+---@param args table
+---@param opts moonreel.LearnOptions
+local function learn_in_shards(c, shards, args, opts)
+  require("moonreel.cluster").learn(c, args.labels, shards, opts)
+  local newest = c.db:value("SELECT ifnull(max(id), 0) FROM detector_sets")
+  sharding.launch(c, args)
+  local learnt = tables.filter(c:concepts(), function(concept)
+    return concept.detector_set > newest
+  end)
+  if learnt[1] then print(require("moonreel.concepts.report").of(learnt)) end
+end
+
 ---@param args table
 ---@param parser any
 function command.run(args, parser)
@@ -61,16 +77,19 @@ function command.run(args, parser)
     parser:error("give a collection, then a CSV file of labels")
   end
   local c <close> = open(args.collection)
+  local shards = sharding.width(args, parser)
   if #args.labels > 0 then
-    print(c:learn(
-      args.labels,
-      tables.merge(chosen_run(c, args), {
-        concepts = args.concept[1] and args.concept,
-        features = args.feature[1] and args.feature,
-        frames = args.frames,
-        seed = args.seed,
-      })
-    ))
+    local opts = tables.merge(chosen_run(c, args), {
+      concepts = args.concept[1] and args.concept,
+      features = args.feature[1] and args.feature,
+      frames = args.frames,
+      seed = args.seed,
+    })
+    if shards then
+      learn_in_shards(c, shards, args, opts)
+    else
+      print(c:learn(args.labels, opts))
+    end
   end
   if args.black_and_white then
     concepts.black_and_white(c)

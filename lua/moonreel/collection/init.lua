@@ -225,12 +225,12 @@ end
 ---Iterates over all shots in order.
 ---@return fun(): moonreel.Shot?
 function Collection:shots()
-  local snapshot, page, index, position = self:snapshot(), {}, 0, 0
+  local snapshot, page, index, position, after = self:snapshot(), {}, 0, 0, 0
   return function()
     if index == #page then
       local query = SHOTS .. "WHERE serial > ? AND serial <= ? ORDER BY serial LIMIT 1000"
-      local after = #page > 0 and page[#page].serial or 0
       page, index = self.db:rows(query, after, snapshot:last_serial()), 0
+      after = page[1] and page[#page].serial or after
     end
     index, position = index + 1, position + 1
     if page[index] then page[index].position = position end

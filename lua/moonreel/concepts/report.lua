@@ -78,10 +78,18 @@ function Report.measure(concepts, held_out, test)
   for c, concept in ipairs(concepts) do
     concept.ap, concept.test_ap = ap[c], test_ap[c]
   end
-  local report = { concepts = concepts }
-  report.mean_ap, report.test_mean_ap = mean(concepts, "ap"), mean(concepts, "test_ap")
+  local report = Report.of(concepts)
   report.accuracy = report.mean_ap and Report.accuracy(held_out.scores, held_out.labels)
   report.test_accuracy = Report.accuracy(test.scores, test.labels)
+  return report
+end
+
+---The report on concepts that have been measured.
+---@param concepts moonreel.ConceptReport[]
+---@return moonreel.LearnReport
+function Report.of(concepts)
+  local report = { concepts = concepts }
+  report.mean_ap, report.test_mean_ap = mean(concepts, "ap"), mean(concepts, "test_ap")
   return setmetatable(report, Report)
 end
 

@@ -214,6 +214,10 @@ function base.use_variant(name) end
 ---@return number
 function base.clock() end
 
+---Waits, until Ctrl-C at the latest.
+---@param seconds number
+function base.sleep(seconds) end
+
 ---The most memory, in bytes, that this process has held.
 ---@return integer
 function base.peak_memory() end
