@@ -31,7 +31,14 @@ function Canvas:box(fill, x, y, width, height)
 end
 
 function Canvas:oval(fill, x, y, across, down)
-  self:add('<ellipse cx="%f" cy="%f" rx="%f" ry="%f" fill="%s"/>', x, y, across, down or across, fill)
+  self:add(
+    '<ellipse cx="%f" cy="%f" rx="%f" ry="%f" fill="%s"/>',
+    x,
+    y,
+    across,
+    down or across,
+    fill
+  )
 end
 
 function Canvas:shape(fill, ...)
@@ -78,7 +85,13 @@ end
 function places.beach(canvas, horizon)
   canvas:box(canvas:tint(200, 65, 42), 0, horizon - 25, W, H)
   for _ = 1, 60 do
-    canvas:oval("#cfe9f5", canvas:between(0, W), canvas:between(horizon - 22, H), canvas:between(5, 18), 0.8)
+    canvas:oval(
+      "#cfe9f5",
+      canvas:between(0, W),
+      canvas:between(horizon - 22, H),
+      canvas:between(5, 18),
+      0.8
+    )
   end
   local x, y = canvas:between(0, W), H + canvas:between(0, 25)
   canvas:oval("#f2f6f7", x, y, 330, 58)
@@ -92,7 +105,19 @@ function places.mountain(canvas, horizon)
     canvas:shape(canvas:tint(225, 14, 46), x - half, foot, x + half, foot, x, top)
     canvas:shape("#00000028", x + half / 5, foot, x + half, foot, x, top)
     local left, right = x - 0.3 * half, x + 0.3 * half
-    canvas:shape("#f4f7fb", x, top, left, top + cap, x - 6, top + 0.7 * cap, x + 4, top + cap + 4, right, top + cap)
+    canvas:shape(
+      "#f4f7fb",
+      x,
+      top,
+      left,
+      top + cap,
+      x - 6,
+      top + 0.7 * cap,
+      x + 4,
+      top + cap + 4,
+      right,
+      top + cap
+    )
   end
   canvas:oval(canvas:tint(90, 35, 45), canvas:between(100, 300), H + 20, 400, H - horizon)
 end
@@ -102,7 +127,8 @@ function places.desert(canvas, horizon)
     canvas:oval(canvas:tint(34, 68, 62), canvas:between(0, W), horizon + 45 + 18 * dune, 260, 65)
   end
   for _ = 1, canvas.random:integer(4) do
-    local x, y, green = canvas:between(20, W - 20), canvas:between(horizon + 10, H), canvas:tint(120, 35, 32)
+    local x, y, green =
+      canvas:between(20, W - 20), canvas:between(horizon + 10, H), canvas:tint(120, 35, 32)
     canvas:box(green, x - 3, y - 46, 7, 46)
     canvas:box(green, x - 14, y - 24, 28, 5)
     canvas:box(green, x - 14, y - 38, 5, 16)
@@ -180,7 +206,13 @@ function drawing.svg(scene, random)
   if scene.thing then
     local y = AIRBORNE[scene.thing] and canvas:between(60, 90) or canvas:between(160, 185)
     local size, facing = canvas:between(0.9, 1.4), random:integer(2) * 2 - 3
-    canvas:add('<g transform="translate(%f %f) scale(%f %f)">', canvas:between(110, W - 110), y, size * facing, size)
+    canvas:add(
+      '<g transform="translate(%f %f) scale(%f %f)">',
+      canvas:between(110, W - 110),
+      y,
+      size * facing,
+      size
+    )
     things[scene.thing](canvas, canvas:tint(canvas:between(0, 360), 70, 48))
     canvas:add("</g>")
   end

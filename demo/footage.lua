@@ -38,7 +38,8 @@ local function film(scenes, path, random)
     .. "-vf 'format=yuv420p,tpad=stop=1:stop_mode=clone,fps=%d,%s' -c:v libx264 -preset veryfast -threads 1 %s"
   local quoted = "'" .. path:gsub("'", "'\\''") .. "'"
   local seconds = #scenes * footage.SHOT_SECONDS
-  local filmed = os.execute(command:format(footage.SHOT_SECONDS, stills, seconds, FRAME_RATE, pan, quoted))
+  local filmed =
+    os.execute(command:format(footage.SHOT_SECONDS, stills, seconds, FRAME_RATE, pan, quoted))
   files.remove(stills)
   assert(filmed, "ffmpeg could not make the footage; it needs librsvg and libx264")
 end

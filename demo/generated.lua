@@ -34,7 +34,10 @@ print(mr.experiment {
 })
 
 local query = "a car in the desert"
-files.write(sheet, mr.sheet(c, c:search(query), { title = query .. " (generated footage)", top = 24 }))
+files.write(
+  sheet,
+  mr.sheet(c, c:search(query), { title = query .. " (generated footage)", top = 24 })
+)
 print("\nThe contact sheet is " .. sheet .. ". To go on:")
 print("  " .. commands.line("serve", reel))
 print("  " .. commands.line("repl", reel))

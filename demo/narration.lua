@@ -13,9 +13,18 @@ local WORDS = {
   airplane = { "an airplane", "a plane", "the airplane" },
   balloon = { "a balloon", "a hot air balloon", "balloons" },
 }
-local SUBJECTS = { "city", "forest", "beach", "mountain", "desert", "car", "boat", "airplane", "balloon" }
-local MISHEARD = { car = "card", boat = "vote", beach = "beech", desert = "dessert", night = "knight", city = "pity" }
-local OPENINGS = { "next we come to", "and here is", "our journey goes on past", "few people ever see" }
+local SUBJECTS =
+  { "city", "forest", "beach", "mountain", "desert", "car", "boat", "airplane", "balloon" }
+local MISHEARD = {
+  car = "card",
+  boat = "vote",
+  beach = "beech",
+  desert = "dessert",
+  night = "knight",
+  city = "pity",
+}
+local OPENINGS =
+  { "next we come to", "and here is", "our journey goes on past", "few people ever see" }
 local ASIDES = { "we will be back after this", "it has been a long trip", "more on that later" }
 
 local function stamp(seconds)
@@ -31,11 +40,15 @@ local function sentence(scene, random)
   if luck < 0.2 then return any(ASIDES) end
   if luck < 0.35 then return "yesterday we talked about " .. any(WORDS[any(SUBJECTS)]) end
   local text = any(OPENINGS) .. " " .. any(WORDS[scene.place])
-  if scene.thing and random:uniform() < 0.7 then text = text .. " with " .. any(WORDS[scene.thing]) end
+  if scene.thing and random:uniform() < 0.7 then
+    text = text .. " with " .. any(WORDS[scene.thing])
+  end
   if scene.night and random:uniform() < 0.6 then text = text .. " at night" end
-  return (text:gsub("%a+", function(word)
-    return random:uniform() < 0.15 and MISHEARD[word] or word
-  end))
+  return (
+    text:gsub("%a+", function(word)
+      return random:uniform() < 0.15 and MISHEARD[word] or word
+    end)
+  )
 end
 
 function narration.srt(scenes, shot_seconds, random)
@@ -48,7 +61,12 @@ function narration.srt(scenes, shot_seconds, random)
     return a.start < b.start or a.start == b.start and a.text < b.text
   end)
   for index, cue in ipairs(cues) do
-    cues[index] = ("%d\n%s --> %s\n%s\n"):format(index, stamp(cue.start), stamp(cue.start + 1.5), cue.text)
+    cues[index] = ("%d\n%s --> %s\n%s\n"):format(
+      index,
+      stamp(cue.start),
+      stamp(cue.start + 1.5),
+      cue.text
+    )
   end
   return table.concat(cues, "\n")
 end

@@ -43,7 +43,8 @@ return function(folder, c, scenes_of, shot_seconds)
   for number, wish in ipairs(WISHES) do
     local id, relevant, lines = tostring(100 + number), {}, {}
     for shot in c:shots() do
-      local scene = scenes_of[files.name(shot.file)][(shot.start + shot.stop) / 2 // shot_seconds + 1]
+      local scene =
+        scenes_of[files.name(shot.file)][(shot.start + shot.stop) / 2 // shot_seconds + 1]
       relevant[#relevant + 1] = shows(scene, wish) and shot.id or nil
       lines[#lines + 1] = ("%s 0 %s %d\n"):format(id, shot.id, shows(scene, wish) and 1 or 0)
     end

@@ -5,7 +5,8 @@ local mr = require("moonreel")
 local slurm = require("spec.support.slurm")
 local support = require("spec.support")
 
-local RECIPE = support.write("tiny.lua", 'return { name = "tiny", kind = "words", words = 32, size = 96 }')
+local RECIPE =
+  support.write("tiny.lua", 'return { name = "tiny", kind = "words", words = 32, size = 96 }')
 
 -- Six videos that each show both concepts, and their labels.
 local function labelled_folder()

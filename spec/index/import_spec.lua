@@ -13,7 +13,8 @@ local function shots_of(c, ...)
   for shot in c:shots() do
     lines[#lines + 1] = table.concat(
       tables.map({ ... }, function(field)
-        return type(shot[field]) == "number" and ("%.4g"):format(shot[field]) or tostring(shot[field])
+        return type(shot[field]) == "number" and ("%.4g"):format(shot[field])
+          or tostring(shot[field])
       end),
       " "
     )
@@ -69,7 +70,8 @@ describe("a master shot reference", function()
 
   it("reads back what export wrote", function()
     local source, folder = footage.collection()
-    local table_path = support.write("shots.csv", (support.moonreel("export", source.path, "shots")))
+    local table_path =
+      support.write("shots.csv", (support.moonreel("export", source.path, "shots")))
     local c = new_collection()
     c:import_shots(table_path, { videos = folder })
     source:export_codebooks(folder .. "/words")
@@ -82,7 +84,10 @@ describe("a master shot reference", function()
   it("takes features from supplied key frames, the representative one first", function()
     local video, frames = footage.video(support.path("v.mp4"), { 1, 2, 3 }), support.path()
     for name, time in pairs { shot5_1_RKF = 0.5, shot5_1_NRKF_1 = 1.5, shot5_2_RKF = 1.5 } do
-      files.write(("%s/%s.png"):format(frames, name), mr.media.png(mr.media.frame(video, { time = time })))
+      files.write(
+        ("%s/%s.png"):format(frames, name),
+        mr.media.png(mr.media.frame(video, { time = time }))
+      )
     end
     local c = new_collection()
     local reference = support.write("5.csv", "0,9\n10,19\n20,29\n")
@@ -151,8 +156,18 @@ describe("imported scores", function()
   it("are refused by file and line", function()
     local c = three_shots()
     support.raises("s.csv:2: ", c.import_scores, c, support.write("s.csv", "shot,a\nshot9_9,1\n"))
-    support.raises("'high' is not a score", c.import_scores, c, support.write("s.csv", "shot,a\nshot1_1,high\n"))
-    support.raises("1 columns, but 0 concepts", c.import_scores, c, mr.matrix.new { { 1 }, { 2 }, { 3 } })
+    support.raises(
+      "'high' is not a score",
+      c.import_scores,
+      c,
+      support.write("s.csv", "shot,a\nshot1_1,high\n")
+    )
+    support.raises(
+      "1 columns, but 0 concepts",
+      c.import_scores,
+      c,
+      mr.matrix.new { { 1 }, { 2 }, { 3 } }
+    )
     assert.same({}, c:concepts())
   end)
 end)

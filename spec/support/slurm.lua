@@ -45,16 +45,13 @@ end
 -- Returns an object that stops the daemons when closed. Its `run` gives a command their address.
 function slurm.start()
   local folder, port = support.path(), math.random(20000, 30000)
-  files.write(
-    folder .. "/slurm.conf",
-    (CONFIGURATION:gsub("%$(%w+)", {
-      host = first_word_of { "hostname", "-s" },
-      user = first_word_of { "id", "-un" },
-      folder = folder,
-      port1 = port,
-      port2 = port + 1,
-    }))
-  )
+  files.write(folder .. "/slurm.conf", (CONFIGURATION:gsub("%$(%w+)", {
+    host = first_word_of { "hostname", "-s" },
+    user = first_word_of { "id", "-un" },
+    folder = folder,
+    port1 = port,
+    port2 = port + 1,
+  })))
   local cluster = {}
   function cluster.run(...)
     return support.execute { "env", "SLURM_CONF=" .. folder .. "/slurm.conf", ... }

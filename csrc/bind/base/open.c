@@ -59,7 +59,8 @@ static int l_peak_memory(lua_State *L) {
 int luaopen_moonreel_native_base(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"threads", l_threads}, {"variants", l_variants},       {"use_variant", l_use_variant},
-      {"clock", l_clock},     {"peak_memory", l_peak_memory}, {"sleep", l_sleep}, {NULL, NULL},
+      {"clock", l_clock},     {"peak_memory", l_peak_memory}, {"sleep", l_sleep},
+      {NULL, NULL},
   };
   mr_open_common(L);
   luaL_newlib(L, functions);

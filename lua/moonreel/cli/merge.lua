@@ -35,7 +35,9 @@ function command.run(args, parser)
   local c <close> = open(args.collection)
   if args.discard then return cluster.discard(c) end
   if args.under_slurm then return require("moonreel.cluster.slurm").continue(c, merge) end
-  if sharding.width(args, parser) and cluster.unfinished(c.path) then return sharding.launch(c, args) end
+  if sharding.width(args, parser) and cluster.unfinished(c.path) then
+    return sharding.launch(c, args)
+  end
   local status = merge(c)
   sharding.launch(c, args)
   return status

@@ -76,12 +76,20 @@ end
 function cluster.run_shard(path, shard)
   options.value("run_shard", "the path", path, { "string", required = true })
   local job = job_of(path)
-  options.value("run_shard", "the shard", shard, { "integer", required = true, min = 1, max = #job.shards })
+  options.value(
+    "run_shard",
+    "the shard",
+    shard,
+    { "integer", required = true, min = 1, max = #job.shards }
+  )
   if job:is_done(shard) then return end
   local c <close> = require("moonreel.open")(job.path, { frozen = true })
   files.make_folder(job:folder_of(shard))
   local work = stages[job.stage].work
-  job:finish(shard, base.interruptible(work, c, job.shards[shard], job:folder_of(shard), job.common))
+  job:finish(
+    shard,
+    base.interruptible(work, c, job.shards[shard], job:folder_of(shard), job.common)
+  )
 end
 
 ---Commits the finished shards. If another stage follows, such as scoring, it is then planned.

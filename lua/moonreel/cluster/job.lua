@@ -33,7 +33,9 @@ end
 function Job.remove(c)
   local root = c.storage.root
   files.remove(root .. "/job.old")
-  if files.kind(root .. "/job") then files.must(root, os.rename(root .. "/job", root .. "/job.old")) end
+  if files.kind(root .. "/job") then
+    files.must(root, os.rename(root .. "/job", root .. "/job.old"))
+  end
   files.remove(root .. "/job.old")
 end
 

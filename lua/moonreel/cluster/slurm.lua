@@ -124,9 +124,7 @@ function slurm.continue(c, merge)
   local left = job:unfinished()
   if #left > 0 then
     local attempt = bundle.load(job.path .. "/attempt.bundle", "attempt")
-    if attempt >= MOST_ATTEMPTS then
-      errors.fail("shard %d failed %d times", left[1], attempt)
-    end
+    if attempt >= MOST_ATTEMPTS then errors.fail("shard %d failed %d times", left[1], attempt) end
     return submit(root, job, attempt + 1)
   end
   merge(c)
@@ -163,7 +161,8 @@ function slurm.run(c, opts)
   if not job then return end
   if not is_queued(root) then
     local script = root .. "/slurm/run.sh"
-    local content = (checked.sbatch or not files.kind(script)) and batch_script(root, checked.sbatch or {})
+    local content = (checked.sbatch or not files.kind(script))
+      and batch_script(root, checked.sbatch or {})
     files.make_folder(root .. "/slurm")
     files.write(root .. "/slurm/moonreel.lua", 'os.exit(require("moonreel.cli")(arg), true)\n')
     if content then files.write(script, content) end

@@ -59,7 +59,9 @@ return function(c)
     progress:update(index / #listed, index)
   end
   report.files = #listed
-  for _, video in ipairs(c.db:rows("SELECT path FROM videos WHERE state = 'indexed' AND NOT detached")) do
+  for _, video in
+    ipairs(c.db:rows("SELECT path FROM videos WHERE state = 'indexed' AND NOT detached"))
+  do
     report.absent[#report.absent + 1] = not files.kind(video.path) and video.path or nil
   end
   return report

@@ -12,7 +12,7 @@ local recipes = require("moonreel.index.recipes")
 local tables = require("moonreel.util.tables")
 
 local VIDEOS_AT_ONCE = 1000
-local UNFINISHED = 
+local UNFINISHED =
   "(state = 'pending' OR (state = 'indexed' AND encoded_to < ?1 AND pictures != 'none'))"
 local IN_SHARE = "FROM videos WHERE " .. UNFINISHED .. " AND number BETWEEN ?2 AND ?3"
 local WORK = "max(duration, 1)"

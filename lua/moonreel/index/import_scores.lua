@@ -16,7 +16,8 @@ local tables = require("moonreel.util.tables")
 local OPTIONS = { concepts = { "string|table" }, ids = { "string|table" } }
 local ALIASES = { shot_id = "shot", id = "shot" }
 local LAYOUTS, ONE_SCORE_A_ROW = { { "shot", "concept", "score" }, { "shot" } }, 1
-local NOT_CONCEPTS = tables.invert { "", "shot", "file", "start", "end", "first_frame", "last_frame" }
+local NOT_CONCEPTS =
+  tables.invert { "", "shot", "file", "start", "end", "first_frame", "last_frame" }
 local ABSENT, ROWS_AT_ONCE = 0 / 0, 4096
 
 ---@param c moonreel.Collection
@@ -34,7 +35,9 @@ end
 local function score_in(cell, where)
   if not cell or cell:lower() == "nan" then return ABSENT end
   local score = tonumber(cell) or tonumber((cell:gsub("^(%-?%d+),(%d+)$", "%1.%2")))
-  if not score or math.abs(score) > 1e38 then errors.fail("%s: '%s' is not a score", where, cell) end
+  if not score or math.abs(score) > 1e38 then
+    errors.fail("%s: '%s' is not a score", where, cell)
+  end
   return score
 end
 
@@ -50,7 +53,8 @@ local function read_columns(c, path, sheet)
   local function flush()
     if #rows == 0 then return end
     local column = base.matrix(positions, "i32"):transpose()
-    blocks[#blocks + 1], rows, positions = { scores = base.matrix(rows), positions = column }, {}, {}
+    blocks[#blocks + 1], rows, positions =
+      { scores = base.matrix(rows), positions = column }, {}, {}
   end
   if #keys == 0 then errors.fail("%s: the header names no concept", path) end
   for line, row in sheet.rows do
@@ -136,8 +140,11 @@ return function(c, source, opts)
     else
       sets = read_matrix(c, source, checked)
     end
-    local trained = tables.invert(tables.pluck(c.db:rows([[SELECT name FROM concepts
-      JOIN detector_sets ON id = detector_set WHERE model_file NOT NULL]]), "name"))
+    local trained = tables.invert(tables.pluck(
+      c.db:rows([[SELECT name FROM concepts
+      JOIN detector_sets ON id = detector_set WHERE model_file NOT NULL]]),
+      "name"
+    ))
     for _, set in ipairs(sets) do
       tables.extend(names, set.concepts)
       set.concepts = tables.map(set.concepts, function(name)

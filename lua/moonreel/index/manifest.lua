@@ -133,9 +133,12 @@ end
 ---@param c moonreel.Collection
 ---@return integer removed
 function manifest.prune(c)
-  local gone = tables.filter(c.db:rows("SELECT number, path FROM videos WHERE NOT detached"), function(video)
-    return not files.kind(video.path)
-  end)
+  local gone = tables.filter(
+    c.db:rows("SELECT number, path FROM videos WHERE NOT detached"),
+    function(video)
+      return not files.kind(video.path)
+    end
+  )
   if #gone == 0 then return 0 end
   c:change(function()
     for _, video in ipairs(gone) do

@@ -8,7 +8,7 @@ local SEED = 1
 local SECONDS_PER_IMAGE = 5 -- an image, or a very short clip, weighs as much as a typical shot
 local MOST_FRAMES_PER_SECOND = 1 -- closer frames add little
 
-local PICTURED = 
+local PICTURED =
   " FROM videos WHERE state != 'refused' AND kind IN ('video', 'image') AND pictures != 'none'"
 local SECONDS = ("max(duration, %d)"):format(SECONDS_PER_IMAGE)
 

@@ -43,7 +43,9 @@ function supplied.videos(paths)
   end
   return function(names)
     for _, name in ipairs(paths and names or {}) do
-      local named = by_name[name:lower()] or by_name[files.name(name):lower()] or by_name[stem_of(name)]
+      local named = by_name[name:lower()]
+        or by_name[files.name(name):lower()]
+        or by_name[stem_of(name)]
       local probes = named and require("moonreel.media").probe(tables.pluck(named, "path"))
       local videos = {}
       for index, probe in ipairs(probes or {}) do
@@ -90,7 +92,9 @@ end
 local function key_frame_of(path)
   local stem = files.name(path):gsub("%.[^.]*$", "")
   local id, number = stem:match("^(.+)_[Nn][Rr][Kk][Ff]_(%d%d?%d?%d?%d?)$")
-  if id then return id, tonumber(number) + 1 --[[@as integer]] end
+  if id then
+    return id, tonumber(number) + 1 --[[@as integer]]
+  end
   return stem:match("^(.+)_[Rr][Kk][Ff]$") or stem, 0
 end
 

@@ -83,7 +83,8 @@ local function merge_part(c, part, report)
   end
   merge(c, batch, report)
   for _, video in ipairs(videos_in(part)) do
-    local path = video.problem and c.db:value("SELECT path FROM videos WHERE number = ?", video.number)
+    local path = video.problem
+      and c.db:value("SELECT path FROM videos WHERE number = ?", video.number)
     if path then report.refuse(path, video.problem) end
   end
 end

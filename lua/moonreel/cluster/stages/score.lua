@@ -27,7 +27,8 @@ function stage.plan(c, width, trained)
   local shards, count = {}, #c - first + 1
   local parts = math.min(width, count)
   for part = 1, parts do
-    shards[part] = { first = first + (part - 1) * count // parts, last = first + part * count // parts - 1 }
+    shards[part] =
+      { first = first + (part - 1) * count // parts, last = first + part * count // parts - 1 }
   end
   return { stage = "score", shards = shards, width = width, common = trained or {} }
 end
@@ -40,7 +41,9 @@ function stage.work(c, range, _, trained)
   local stored = {}
   for _, set in ipairs(sets_behind(c)) do
     local first = math.max(range.first, set:first_unscored())
-    stored["set " .. set.id] = first <= range.last and score(c, set:model(), base.sequence(first, range.last)) or {}
+    stored["set " .. set.id] = first <= range.last
+        and score(c, set:model(), base.sequence(first, range.last))
+      or {}
   end
   local new = tables.map(trained, function(detectors)
     return concepts.score(c, detectors, range)
@@ -64,9 +67,10 @@ end
 ---@param job moonreel.Job
 ---@param report table Gains `learnt`.
 function stage.merge(c, job, report)
-  local results, learnt = tables.map(job.shards, function(_, shard)
-    return job:result(shard)
-  end), {}
+  local results, learnt =
+    tables.map(job.shards, function(_, shard)
+      return job:result(shard)
+    end), {}
   c:change(function()
     for _, set in ipairs(sets_behind(c)) do
       local key = "set " .. set.id

@@ -17,7 +17,9 @@ local CONCEPTS_ARE_INDEPENDENT = tables.invert { "svm", "rsbag", "pcs3vm", "srkd
 ---@return any
 local function with_full_paths(source)
   if type(source) == "string" then return base.realpath(source) or source end
-  return type(source) == "table" and type(source[1]) == "string" and tables.map(source, with_full_paths)
+  return type(source) == "table"
+      and type(source[1]) == "string"
+      and tables.map(source, with_full_paths)
     or source
 end
 
@@ -33,7 +35,9 @@ function stage.plan(c, width, source, opts)
   runs.check(run, c)
   local labelled = labels.read(c, source).names
   local names, known = given.concepts or labelled, tables.invert(labelled)
-  local count = CONCEPTS_ARE_INDEPENDENT[given.method or "svm"] and math.min(width, MOST_SHARDS, #names) or 1
+  local count = CONCEPTS_ARE_INDEPENDENT[given.method or "svm"]
+      and math.min(width, MOST_SHARDS, #names)
+    or 1
   local shards = {}
   for index, name in ipairs(names) do
     errors.lookup("label", name, known)

@@ -39,7 +39,11 @@ local function check(shot, where)
   else
     shot.first_frame, shot.last_frame = nil, nil
   end
-  if start and stop and not (start >= 0 and (stop > start or first and stop == start) and stop <= LAST_SECOND) then
+  if
+    start
+    and stop
+    and not (start >= 0 and (stop > start or first and stop == start) and stop <= LAST_SECOND)
+  then
     errors.fail("%s: %s to %s is not a range of seconds", where, start, stop)
   end
   if shot.key_time and not (start and stop and shot.key_time >= start and shot.key_time < stop) then

@@ -100,7 +100,7 @@ function tables.read_frame_ranges(text, path, add)
     if first then
       started = true
       add({ first_frame = tonumber(first), last_frame = tonumber(last) }, path .. ":" .. number)
-    elseif started and line:find("^[%s\"]*[%d-]") then
+    elseif started and line:find('^[%s"]*[%d-]') then
       errors.fail("%s:%d: expected a first and a last frame, such as '0 33'", path, number)
     end
   end
