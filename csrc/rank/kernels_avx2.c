@@ -9,6 +9,9 @@
 INLINE __m256d absent(__m256d x, __m256d y) { return _mm256_cmp_pd(x, y, _CMP_UNORD_Q); }
 INLINE __m256d is_zero(__m256d x) { return _mm256_cmp_pd(x, _mm256_setzero_pd(), _CMP_EQ_OQ); }
 
+/* The processor's own prefetching stops at each page, and a block of scores is one page. */
+INLINE void fetch_next_page(const double *x) { _mm_prefetch((const char *)x + 4096, _MM_HINT_T1); }
+
 /* NaN if either operand is. */
 INLINE __m256d apply(mr_operator op, __m256d x, __m256d y) {
   __m256d z, one = _mm256_set1_pd(1);
@@ -112,6 +115,7 @@ void mr_rescale_avx2(mr_scaling how, const double *x, size_t n, double *z) {
   __m256d shift = _mm256_set1_pd(how.shift), weight = _mm256_set1_pd(how.weight);
 #pragma GCC unroll 2
   for (size_t i = 0; i < done; i += 4) {
+    if (i % 8 == 0) fetch_next_page(x + i);
     __m256d a = _mm256_sub_pd(_mm256_loadu_pd(x + i), shift), q = _mm256_mul_pd(a, r);
     q = _mm256_fmadd_pd(_mm256_fnmadd_pd(q, b, a), r, q);
     __m256d size = _mm256_andnot_pd(_mm256_set1_pd(-0.0), a);
@@ -133,6 +137,8 @@ void mr_summarise_avx2(const double *values, size_t n, mr_summary *summary) {
   __m256i missing = _mm256_setzero_si256();
   size_t i = 0;
   for (; i + STEP <= n; i += STEP) {
+    fetch_next_page(values + i);
+    fetch_next_page(values + i + 8);
 #pragma GCC unroll 4
     for (size_t chain = 0; chain < CHAINS; chain++) {
       __m256d x = _mm256_loadu_pd(values + i + 4 * chain);
