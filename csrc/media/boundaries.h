@@ -7,17 +7,19 @@
 /* Whether a frame starts a shot is certain once this many later frames have been watched. */
 enum { MR_BOUNDARY_DELAY = 100 };
 
-/* Release with free(). */
+typedef enum { MR_NO_BOUNDARY, MR_CUT, MR_FADE, MR_BLEND } mr_transition;
+
 typedef struct mr_boundaries mr_boundaries;
 mr_status mr_new_boundaries(mr_boundaries **out);
+void mr_free_boundaries(mr_boundaries *boundaries);
 
-/* Takes the next frame, of 8-bit planar YUV, which is shown at `time`. */
-mr_status mr_watch_frame(mr_boundaries *boundaries, const AVFrame *frame, double time);
+/* Takes the next frame, of 8-bit planar YUV. */
+mr_status mr_watch_frame(mr_boundaries *boundaries, const AVFrame *frame);
 
 /* After the last frame: makes every answer certain. */
 void mr_finish_boundaries(mr_boundaries *boundaries);
 
-/* For a frame that has just become certain. */
-bool mr_starts_shot(const mr_boundaries *boundaries, size_t frame);
+/* How a shot starts at this frame, if one does. Ask of each frame in turn, as it becomes certain. */
+mr_transition mr_boundary_at(mr_boundaries *boundaries, size_t number);
 
 #endif

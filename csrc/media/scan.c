@@ -1,7 +1,6 @@
 #include "media/scan.h"
 
 #include "base/memory.h"
-#include "media/boundaries.h"
 #include "media/grab.h"
 #include "media/jpeg.h"
 #include "media/render.h"
@@ -9,7 +8,7 @@
 
 enum {
   JPEG_QUALITY = 80,
-  SMALLEST_KEPT_SIZE = 352, /* so that boundaries do not depend on a small working size */
+  SMALLEST_KEPT_SIZE = 128, /* shot detection halves further from here, whatever the sizes */
   WAVEFORM_RATE = 16000,
   WAITING_FRAMES = MR_BOUNDARY_DELAY + 1,
 };
@@ -36,6 +35,7 @@ typedef struct {
   mr_boundaries *boundaries; /* NULL if the shots are known */
   /* A frame waits here, at its number modulo the length, until its shot is certain. */
   mr_candidate waiting[WAITING_FRAMES];
+  mr_transition transition; /* into the current shot */
   size_t next_given;
 } video_scan;
 
@@ -46,7 +46,7 @@ static void close_scan(video_scan *scan) {
   mr_close_renderer(&scan->thumbnailer);
   for (size_t i = 0; i < MR_MAX_SIZES; i++) mr_close_renderer(&scan->renderers[i]);
   mr_close_decoder(&scan->decoder);
-  free(scan->boundaries);
+  mr_free_boundaries(scan->boundaries);
 }
 
 /* Halving goes on from the kept frame, so one size's pixels do not depend on the other sizes. */
@@ -69,7 +69,8 @@ static mr_status end_shot(video_scan *scan, double stop) {
                           .start = first->time,
                           .stop = stop,
                           .key_time = picked[0]->time,
-                          .image_count = count};
+                          .transition = scan->transition,
+ .image_count = count};
   for (size_t i = 0; i < count; i++) {
     shot.times[i] = picked[i]->time;
     for (size_t size = 0; size < options->size_count; size++)
@@ -133,7 +134,11 @@ static mr_status take_known_frame(video_scan *scan) {
 
 static mr_status settle_frame(video_scan *scan, size_t number) {
   mr_candidate *frame = &scan->waiting[number % WAITING_FRAMES];
-  if (mr_starts_shot(scan->boundaries, number)) MR_TRY(end_shot(scan, frame->time));
+  mr_transition transition = mr_boundary_at(scan->boundaries, number);
+  if (transition != MR_NO_BOUNDARY) {
+    MR_TRY(end_shot(scan, frame->time));
+    scan->transition = transition;
+  }
   MR_TRY(mr_picker_offer(&scan->picker, frame));
   mr_free_view(&frame->view);
   return MR_OK;
@@ -144,7 +149,7 @@ static mr_status take_unknown_frame(video_scan *scan) {
   mr_candidate *frame = &scan->waiting[number % WAITING_FRAMES];
   *frame = latest_frame(&scan->decoder);
   MR_TRY(keep_pixels(scan, &frame->view));
-  MR_TRY(mr_watch_frame(scan->boundaries, frame->view.frame, frame->time));
+  MR_TRY(mr_watch_frame(scan->boundaries, frame->view.frame));
   return number < MR_BOUNDARY_DELAY ? MR_OK : settle_frame(scan, number - MR_BOUNDARY_DELAY);
 }
 

@@ -2,6 +2,7 @@
 #ifndef MR_MEDIA_SCAN_H
 #define MR_MEDIA_SCAN_H
 
+#include "media/boundaries.h"
 #include "media/picker.h"
 #include "media/probe.h"
 
@@ -38,6 +39,7 @@ typedef struct mr_event {
   size_t job;
   /* A shot. At each size, the first image is its key frame. */
   size_t first_frame, last_frame, key_frame;
+  mr_transition transition;
   double start, stop, key_time, times[1 + MR_MAX_EXTRA_FRAMES];
   mr_image images[MR_MAX_SIZES][1 + MR_MAX_EXTRA_FRAMES];
   size_t image_count;

@@ -1,6 +1,7 @@
 /* The Scanner type. Its user value keeps alive all that the background threads read. */
 #include "media/scanner.h"
 #include "bind/media/media.h"
+#include "media/match.h"
 
 #define SCANNER "moonreel.Scanner"
 
@@ -87,6 +88,8 @@ static void set_frames(lua_State *L, const mr_event *shot, const mr_scan_options
 }
 
 static void set_shot(lua_State *L, const mr_event *shot, const mr_scan_options *options) {
+  static const char *const transitions[] = {NULL, "cut", "fade", "blend"};
+  mr_set_string(L, "transition", transitions[shot->transition]);
   mr_set_integer(L, "first_frame", shot->first_frame);
   mr_set_integer(L, "last_frame", shot->last_frame);
   mr_set_integer(L, "key_frame", shot->key_frame);
@@ -132,10 +135,23 @@ static int l_close(lua_State *L) {
   return 0;
 }
 
+static const mr_padded_grid *check_grid(lua_State *L, int arg) {
+  size_t size;
+  const void *bytes = luaL_checklstring(L, arg, &size);
+  luaL_argcheck(L, size == sizeof(mr_padded_grid), arg, "not the size of a padded grid");
+  return bytes;
+}
+
+/* Shots are too coarse a result to compare this kernel's variants by. */
+static int l_match_blocks(lua_State *L) {
+  lua_pushinteger(L, mr_match_blocks(check_grid(L, 1), check_grid(L, 2)));
+  return 1;
+}
+
 void mr_open_scanners(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"next", l_next}, {"close", l_close}, {"__close", l_close}, {"__gc", l_close}, {NULL, NULL}};
   mr_define_type(L, SCANNER, methods);
-  lua_pushcfunction(L, l_scan);
-  lua_setfield(L, -2, "scan");
+  static const luaL_Reg functions[] = {{"scan", l_scan}, {"match_blocks", l_match_blocks}, {NULL, NULL}};
+  luaL_setfuncs(L, functions, 0);
 }

@@ -22,6 +22,7 @@
 ---@field last_frame integer
 ---@field start number
 ---@field stop number
+---@field transition? "cut"|"fade"|"blend" How a detected shot starts; a blend is a dissolve or a wipe.
 ---@field key_frame integer
 ---@field key_time number
 ---@field frames_at table<integer, moonreel.Image[]> For each size: the key frame, then the extra ones.
@@ -78,6 +79,12 @@ function media.frames(paths, moments, size) end
 ---@param sizes integer[]
 ---@return moonreel.Scanner
 function media.scan(paths, shots, opts, sizes) end
+
+---Shot detection's block matching, on the bytes of two padded grids.
+---@param a string
+---@param b string
+---@return integer
+function media.match_blocks(a, b) end
 
 ---@param image moonreel.Image
 ---@param size integer
