@@ -6,7 +6,8 @@
 #include "media/history.h"
 
 static const long RADII[] = {1, 2, 4, 7, 11, 17, MR_LONGEST_RADIUS};
-enum { SHORTEST_CONTEXT = 4, LONGEST_CONTEXT = MR_BLEND_DELAY - MR_LONGEST_RADIUS };
+/* The frames looked at on each side of a window reach past any flash. */
+enum { SHORTEST_CONTEXT = MR_CUT_DELAY, LONGEST_CONTEXT = MR_BLEND_DELAY - MR_LONGEST_RADIUS };
 
 /* The ends of a window that is worth weighing differ by at least this. */
 static const mr_change LEAST = {.pixels = 0.04F, .colours = 0.05F, .structure = 0.18F};

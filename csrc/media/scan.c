@@ -156,12 +156,7 @@ static mr_status take_unknown_frame(video_scan *scan) {
 static mr_status finish_video(video_scan *scan) {
   size_t frames = scan->decoder.frames;
   if (frames == 0) return mr_nothing_decoded(&scan->decoder);
-  for (const mr_given_shot *shot; (shot = given_shot(scan));) {
-    if (!shot->stop.in_seconds && shot->stop.value > (double)frames)
-      return mr_fail(MR_EDATA, "%s: a shot ends at frame %.0f, but the video has only %zu frames",
-                     scan->job.path, shot->stop.value - 1, frames);
-    MR_TRY(end_given_shot(scan, scan->decoder.stop));
-  }
+  while (given_shot(scan)) MR_TRY(end_given_shot(scan, scan->decoder.stop));
   if (scan->boundaries) {
     mr_finish_boundaries(scan->boundaries);
     for (size_t number = frames - mr_min(frames, MR_BOUNDARY_DELAY); number < frames; number++)

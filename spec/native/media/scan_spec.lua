@@ -50,13 +50,14 @@ describe("media.scan", function()
     local shots = media.shots { path = counter, shots = timed }
     assert.same({ 10, 50 }, tables.pluck(shots, "first_frame"))
     assert.same({ 24, 99 }, tables.pluck(shots, "last_frame"))
+    assert.equal(99, media.shots({ path = counter, shots = { { 90, 120 } } })[1].last_frame)
   end)
 
   it("refuses shots that do not fit the video", function()
     for message, shots in pairs {
       ["the list of shots is empty"] = {},
       ["shot 2 is backwards, or overlaps"] = { { 0, 10 }, { 10, 20 } },
-      ["has only 100 frames"] = { { 0, 100 } },
+      ["shot 2 holds no frame"] = { { 0, 99 }, { 100, 120 } },
       ["shot 1 holds no frame"] = { { start = 5, stop = 6 } },
       ["does not hold its key frame"] = { { 0, 10, key_frame = 11 } },
       ["ends before its key frame"] = { { start = 0, stop = 1, key_frame = 60 } },
