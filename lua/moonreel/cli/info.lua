@@ -40,7 +40,9 @@ local function print_contents(c)
   )
   print(("format %d, %s on disk"):format(c.db:value("PRAGMA user_version"), format.bytes(bytes)))
   local pending = c.db:value("SELECT count(*) FROM videos WHERE state = 'pending'")
-  if pending > 0 then
+  if require("moonreel.collection.folder").has_job(c.path) then
+    print(("a cluster job is under way; 'moonreel shard %s' lists what is left"):format(c.path))
+  elseif pending > 0 then
     print(("%s still to do: moonreel index %s"):format(format.count(pending, "file"), c.path))
   end
 end

@@ -20,7 +20,6 @@ local tables = require("moonreel.util.tables")
 ---@field test_mean_ap? number
 ---@field test_accuracy? number
 local Report = {}
-Report.__index = Report
 
 ---The AP of each concept that has a scored positive.
 ---@param scores moonreel.Matrix
