@@ -111,7 +111,7 @@ describe("concept selection", function()
     other:save_detectors { concepts = { { name = "c" } }, blocks = {} }
     for _, position in ipairs { 1, 4, 3 } do
       local block =
-        { scores = mr.matrix { position / 8 }, positions = mr.matrix({ position }, "i32") }
+        { scores = mr.matrix.new { position / 8 }, positions = mr.matrix.new({ position }, "i32") }
       other:detector_sets()[3]:add_scores { block }
     end
     assert.same(

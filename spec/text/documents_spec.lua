@@ -91,6 +91,12 @@ describe("an index of documents", function()
     )
   end)
 
+  it("goes by the header of a table, and takes the quotes off an id", function()
+    for _, content in ipairs { "year\tText\tdocno\n1999\tdogs\td1\n", '"d1"\t"dogs"\n' } do
+      assert.same({ "d1" }, found(text.index(support.write("a.tsv", content)), "dog"))
+    end
+  end)
+
   it("reads tabbed lines and CSV, and names a bad line", function()
     local tabbed = support.write("a.tsv", 'id\ttext\n\n 1 \t"open quote\n2\tboat\n')
     assert.same({ "1" }, found(text.index(tabbed), "quote text"))

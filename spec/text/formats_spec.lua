@@ -78,6 +78,12 @@ intro
     assert.matches("a.srt:14: expected times", said, 1, true)
   end)
 
+  it("warns of a file without cues", function()
+    assert.matches("holds no cues", (support.logged(function()
+      read("a.srt", "")
+    end)))
+  end)
+
   it("needs to be told of an encoding that is not Unicode", function()
     local content = "0:01 --> 0:02\r\ncaf\xE9\r\n"
     support.raises("a.srt:2: not UTF-8", read, "a.srt", content)

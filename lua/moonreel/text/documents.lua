@@ -28,7 +28,19 @@ local function read_csv(path, encoding, add)
   end
 end
 
----Quotes mean nothing here: everything after the first tab is the text.
+---Whether a line names the columns, other than as a bare "id" and "text".
+---@param line string
+---@return boolean
+local function is_table_header(line)
+  local columns = {}
+  for cell in line:sub(1, 4096):lower():gmatch("[^\t,;]+") do
+    local name = cell:match("[%w_]+") or ""
+    columns[ALIASES[name] or name] = #cell <= #name + 3
+  end
+  return columns.id and columns.text and not line:lower():find("^[%w_ ]+\t *text%s*$") or false
+end
+
+---Everything after the first tab is the text, and quotes mean nothing, unless a header says more.
 ---@param path string
 ---@param encoding string?
 ---@param add moonreel.AddDocument
@@ -36,9 +48,11 @@ local function read_tabbed(path, encoding, add)
   local line = 0
   for content in files.read_text(path, { encoding = encoding }):gmatch("[^\n]*") do
     line = line + 1
+    if line == 1 and is_table_header(content) then return read_csv(path, encoding, add) end
     local tab = content:find("\t", 1, true)
     if tab and content:find("%S") then
       local id, text = content:sub(1, tab - 1):match("%S.*%f[ \0]"), content:sub(tab + 1)
+      id = id and (id:match('^"(.+)"$') or id)
       local name = (id or ""):lower()
       local is_header = (ALIASES[name] or name) == "id" and text:find("^%s*[Tt][Ee][Xx][Tt]%s*$")
       if not is_header then add(id, text, line) end

@@ -27,7 +27,7 @@ local cues = {}
 ---@return string[]
 function cues.lines(text)
   local lines = {}
-  for line in text:gmatch("[^\n]*") do
+  for line in text:gsub("\u{A0}", " "):gmatch("[^\n]*") do
     lines[#lines + 1] = line:match("^%s*(.*)"):match("^.*%S") or ""
   end
   return lines

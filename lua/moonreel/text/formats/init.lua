@@ -54,6 +54,7 @@ function formats.read(path, opts)
   local reader = require("moonreel.text.formats." .. formats.READERS[extension])
   local cues, language = reader(read_text(path, checked.encoding), problems)
   if #cues == 0 and #lost > 0 then error(lost[1], 0) end
+  if #cues == 0 then log.warn("%s holds no cues", path) end
   report_lost(path, lost)
   return { cues = cues, lost = lost, language = languages.recognise(language) }
 end
