@@ -7,7 +7,7 @@ local tables = require("moonreel.util.tables")
 local kernels = {}
 
 ---@class moonreel.KernelKind
----@field compare fun(a: moonreel.Matrix, b: moonreel.Matrix?, feature: table): moonreel.Matrix
+---@field compare fun(a: moonreel.Matrix, b: moonreel.Matrix?, feature?: table): moonreel.Matrix
 ---@field distance? boolean The kernel is exp(-gamma * compare); otherwise it is `compare` itself.
 ---@field given? boolean A row already holds the comparisons with every training example.
 

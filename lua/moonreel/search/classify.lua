@@ -29,7 +29,7 @@ local OPTIONS = {
   depth = { "integer", default = 1000, min = 1, max = 1 << 30 },
 }
 
-local BAGS, HEAD_PER_RESULT, EXACT_UP_TO, BLOCK_ROWS, MOST_EXAMPLES = 5, 3, 10000, 1024, 20000
+local BAGS, HEAD_PER_RESULT, EXACT_UP_TO, BLOCK_ROWS, MOST_EXAMPLES = 5, 3, 10000, 1024, 10000
 
 ---One feature's share of the machine.
 ---@class moonreel.MachinePart

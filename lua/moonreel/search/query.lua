@@ -4,12 +4,14 @@ local scores = require("moonreel.scores")
 local tables = require("moonreel.util.tables")
 
 ---A topic, all of whose fields are optional.
----@class moonreel.Query
+---@class moonreel.QueryFields
 ---@field id? string
 ---@field text? string
 ---@field texts? table<string, string> The text in other languages.
 ---@field concepts? string[] Concepts that are wanted whatever the text says.
 ---@field examples? moonreel.Example[]
+
+---@alias moonreel.Query moonreel.QueryFields|moonreel.Topic
 
 local query = {}
 

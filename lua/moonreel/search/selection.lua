@@ -24,8 +24,8 @@ local selection = {}
 ---@field weight? number From 0 to 1 (default 1): the concept's factor is 1 - weight + weight * score.
 ---@field why? string
 
----@alias moonreel.Choice string|moonreel.Selected
----@alias moonreel.Selector fun(evidence: moonreel.Evidence[], topic: table, params: table): moonreel.Choice[]
+---@alias moonreel.ChosenConcept string|moonreel.Selected
+---@alias moonreel.Selector fun(evidence: moonreel.Evidence[], topic: table, params: table): moonreel.ChosenConcept[]
 
 ---@class moonreel.SelectionOptions
 ---@field selector? "threshold"|"weighted"|moonreel.Selector Default "threshold".

@@ -111,7 +111,7 @@ end
 ---@return function|moonreel.Trainable
 function trained.find(name)
   if catalogue.sources[name] or not (name:find("[./]") or files.kind(name) == "file") then
-    return require(errors.lookup("strategy", name, catalogue.sources))
+    return (require(errors.lookup("strategy", name, catalogue.sources)))
   elseif files.extension(name) ~= "lua" then
     return (trained.load(name))
   end
