@@ -21,7 +21,7 @@ local tables = require("moonreel.util.tables")
 local Model = {}
 Model.__index = Model
 
-local QUERIES_AT_ONCE, PAIRS_AT_ONCE = 2048, 1 << 26
+local QUERIES_AT_ONCE, VALUES_AT_ONCE = 2048, 1 << 26
 
 ---@param fields table
 ---@return moonreel.Model
@@ -43,18 +43,25 @@ local function decide(model, queries)
   return methods.get(model.method).score(model.state, queries):astype("f32")
 end
 
+---How many queries to score at once, so that their rows and their kernel values stay small.
+---@param model moonreel.Model
+---@return integer
+local function block_size(model)
+  if model.basis then return math.min(QUERIES_AT_ONCE, VALUES_AT_ONCE // model.basis.count + 1) end
+  return VALUES_AT_ONCE // math.max(table.unpack(tables.pluck(model.features, "dims"))) + 1
+end
+
 ---Decision values, a row for each example and a column for each concept. Higher means present.
 ---@param data moonreel.LearningData Shaped as in training.
 ---@return moonreel.Matrix
 function Model:decide(data)
-  local queries = input.examples(data, nil, self.features)
+  local queries, size = input.examples(data, nil, self.features), block_size(self)
   local source, basis = queries.source, self.basis and self.basis.source
-  -- Examples keep their distances to the basis for other models, unless those are too many.
-  local cached = basis
-    and queries == data
-    and (source == basis or source.count * basis.count <= 2 * PAIRS_AT_ONCE)
-  if cached or queries.count == 0 then return decide(self, queries) end
-  local size = math.min(QUERIES_AT_ONCE, PAIRS_AT_ONCE // (basis and basis.count or 1) + 1)
+  -- Examples keep their distances to a basis for other models, unless those are too many.
+  local few = basis and queries == data and source.count * basis.count <= 2 * VALUES_AT_ONCE
+  if few or source == basis or source.count <= size or queries.count == 0 then
+    return decide(self, queries)
+  end
   return base.stack(tables.map(Examples.runs(queries.count, size), function(rows)
     return decide(self, queries:detached(rows))
   end))
