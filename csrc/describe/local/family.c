@@ -5,7 +5,7 @@
 #include "describe/kernels.h"
 
 const char *const mr_local_names[] = {"sift",     "opponent-sift", "c-sift", "rg-sift",
-                                      "rgb-sift", "surf",          "joint",  NULL};
+                                      "rgb-sift", "surf",          NULL};
 
 const mr_local_descriptor mr_local_descriptors[] = {
     {.channel_count = 1, .channels = {MR_INTENSITY}},
@@ -14,7 +14,6 @@ const mr_local_descriptor mr_local_descriptors[] = {
     {.channel_count = 3, .channels = {MR_RED_SHARE, MR_GREEN_SHARE, MR_INTENSITY}},
     {.channel_count = 3, .channels = {MR_RED, MR_GREEN, MR_BLUE}},
     {.channel_count = 1, .channels = {MR_INTENSITY}, .surf = true},
-    {.channel_count = 3, .channels = {MR_OPPONENT_1, MR_OPPONENT_2, MR_INTENSITY}, .joint = true},
 };
 
 size_t mr_local_size(const mr_local_descriptor *descriptor) {
@@ -27,12 +26,11 @@ static const float LENGTH = 245;
 
 void mr_root_scales(const mr_local_descriptor *descriptor, const float *masses, float flat,
                     float *scales) {
-  float total = 0;
+  float kept = 0;
   for (size_t c = 0; c < descriptor->channel_count; c++) {
-    float unit = mr_channel_unit(descriptor->channels[c]);
-    scales[c] = masses[c] * unit <= flat ? 0 : descriptor->joint ? unit : 1 / masses[c];
-    total += scales[c] * masses[c];
+    scales[c] = masses[c] * mr_channel_unit(descriptor->channels[c]) > flat;
+    kept += scales[c];
   }
   for (size_t c = 0; c < descriptor->channel_count; c++)
-    if (scales[c] > 0) scales[c] = LENGTH * sqrtf(scales[c] / total);
+    if (scales[c] > 0) scales[c] = LENGTH / sqrtf(kept * masses[c]);
 }

@@ -11,7 +11,6 @@ enum { MR_MOST_CHANNELS = 3, MR_SURF_SIZE = 64 };
 typedef struct {
   size_t channel_count;
   mr_channel channels[MR_MOST_CHANNELS];
-  bool joint; /* channels keep their relative contrast instead of being normalised apart */
   bool surf;
 } mr_local_descriptor;
 

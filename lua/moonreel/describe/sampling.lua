@@ -5,7 +5,7 @@ local tables = require("moonreel.util.tables")
 
 local sampling = {}
 
-sampling.descriptors = { "sift", "opponent-sift", "c-sift", "rg-sift", "rgb-sift", "surf", "joint" }
+sampling.descriptors = { "sift", "opponent-sift", "c-sift", "rg-sift", "rgb-sift", "surf" }
 
 ---@type table<string, moonreel.OptionRule>
 sampling.descriptor_rules = {

@@ -62,13 +62,16 @@ end
 ---@return moonreel.Recipe[]
 function features.requested(opts)
   local wanted, place = {}, {}
+  local presets = require("moonreel.index.presets")
   local function want(given, defaults)
-    local recipe =
-      recipes.check(given, tables.merge(defaults, { extra_frames = opts.extra_frames }))
-    place[recipe.name] = place[recipe.name] or #wanted + 1
-    wanted[place[recipe.name]] = recipe
+    for _, member in ipairs(presets.groups[given] or { given }) do
+      local recipe =
+        recipes.check(member, tables.merge(defaults, { extra_frames = opts.extra_frames }))
+      place[recipe.name] = place[recipe.name] or #wanted + 1
+      wanted[place[recipe.name]] = recipe
+    end
   end
-  local preset = require("moonreel.index.presets")[opts.preset] or {}
+  local preset = presets[opts.preset] or {}
   for _, recipe in ipairs(preset.features or {}) do
     want(recipe, { extra_frames = preset.extra_frames })
   end
