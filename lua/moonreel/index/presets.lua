@@ -6,16 +6,19 @@ local sampling = require("moonreel.describe.sampling")
 local tables = require("moonreel.util.tables")
 
 local library = {}
-for prefix, sampler in pairs { ["dense-"] = "dense", ["harris-"] = "harris-laplace" } do
-  for _, descriptor in ipairs(sampling.descriptors) do
-    if sampler == "dense" or descriptor ~= "surf" then
-      library[prefix .. descriptor] = { kind = "words", sampler = sampler, descriptor = descriptor }
-    end
+for _, descriptor in ipairs(sampling.descriptors) do
+  local words = { kind = "words", descriptor = descriptor }
+  -- Colour tells most over large patches, and intensity over small ones.
+  local cells = (descriptor == "sift" or descriptor == "surf") and { 4, 8 } or { 12, 18 }
+  library["dense-" .. descriptor] = tables.merge(words, { sampler = "dense", cells = cells })
+  if descriptor ~= "surf" then
+    library["harris-" .. descriptor] = tables.merge(words, { sampler = "harris-laplace" })
   end
 end
+
 local named = tables.merge(library)
 for name, request in pairs(pool.by_name) do
-  named[name] = tables.merge(request, { kind = "global", weight = 0.15 })
+  named[name] = tables.merge(request, { kind = "global", weight = 0.2 })
 end
 
 local presets = {}
@@ -34,41 +37,41 @@ end
 ---@type table<string, (string|table)[]>
 presets.groups = { ["kernel-library"] = tables.keys(library) }
 presets.groups["global-pool"] = tables.map(pool.names, function(name)
-  return presets.recipe(name, { weight = 0.004 })
+  return presets.recipe(name, { weight = 0.002 })
 end)
+
+local function variant(name, of, changes)
+  return presets.recipe(of, tables.merge(changes, { name = name }))
+end
 
 presets.fast = {
   extra_frames = 0,
   features = {
-    presets.recipe(
-      "dense-opponent-sift",
-      { name = "coarse-opponent-sift", words = 512, step = 8, cells = { 8 } }
-    ),
-    "color-correlogram-cross",
-    "binary-patterns-cross",
+    variant("small-opponent-sift", "dense-opponent-sift", { words = 512, cells = { 12 } }),
+    presets.recipe("color-correlogram-cross", { weight = 0.3 }),
+    presets.recipe("binary-patterns-cross", { weight = 0.4 }),
   },
 }
 
 presets.standard = {
   extra_frames = 2,
-  features = { "dense-opponent-sift", "color-correlogram-cross", "binary-patterns-cross" },
+  features = {
+    "dense-opponent-sift",
+    variant("small-sift", "dense-sift", { words = 1024, cells = { 6 }, weight = 0.3 }),
+    "color-correlogram-cross",
+    "binary-patterns-cross",
+  },
 }
 
 presets.full = {
   extra_frames = 6,
   features = {
     "dense-opponent-sift",
-    presets.recipe("dense-c-sift", { name = "dense-c-sift-2k", words = 2048, weight = 0.6 }),
-    presets.recipe(
-      "dense-sift",
-      { name = "fine-sift-2k", words = 2048, cells = { 4, 8 }, weight = 0.3 }
-    ),
-    presets.recipe(
-      "harris-opponent-sift",
-      { name = "harris-opponent-sift-1k", words = 1024, weight = 0.2 }
-    ),
+    variant("fine-c-sift", "dense-c-sift", { words = 2048, cells = { 6, 12 }, weight = 0.4 }),
+    variant("fine-sift", "dense-sift", { words = 2048, weight = 0.4 }),
+    variant("corner-opponent-sift", "harris-opponent-sift", { words = 1024, weight = 0.15 }),
     "global-pool",
-    presets.recipe("color-correlogram-cross", { weight = 0.3 }),
+    presets.recipe("color-correlogram-cross", { weight = 0.25 }),
     presets.recipe("binary-patterns-cross", { weight = 0.25 }),
   },
 }
