@@ -1,2 +1,2 @@
 -- MediaMill's Luke: sequential forward selection, with AVG or MAX over all frames.
-return { title = "Luke", method = "forward", prefer = "visual", frames = "best" }
+return { title = "Luke", method = "forward", prefer = "visual", train_on = "key", frames = "best" }

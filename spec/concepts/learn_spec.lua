@@ -49,7 +49,16 @@ describe("learn", function()
         rows[1].label, rows[2].label, rows[6].label = "cat", "dog", "cat"
         c:learn(rows, run)
         local after = judged.scores(c, "cat")
-        assert.same(table.move(before, 1, 18, 1, {}), table.move(after, 1, 18, 1, {}))
+        -- One increasing map for each concept, which changes no AP, is all that the folds share.
+        local function shape(scores)
+          local function log_odds(position)
+            return math.log(scores[position] / (1 - scores[position]))
+          end
+          return tables.map(base.sequence(1, 18):values(), function(position)
+            return (log_odds(position) - log_odds(1)) / (log_odds(3) - log_odds(1))
+          end)
+        end
+        support.assert_close(shape(before), shape(after), 1e-3)
         assert.not_equal(before[19], after[19])
       end
     )

@@ -13,13 +13,14 @@ return function(set, rows)
     given[feature.fingerprint], count = rows[index], rows[index] and rows[index]:rows() or count
   end
   local examples = { count = count }
-  function examples.frame(_, used, frame)
-    local matrices, present = {}, frame == 0 and count or 0
+  function examples.frames(_, used)
+    local matrices, present = {}, count
     for _, feature in ipairs(used) do
       matrices[feature.name] = given[feature.fingerprint]
       present = matrices[feature.name] and present or 0
     end
-    return { examples = Examples.of(present, used, matrices), rows = base.sequence(1, present) }
+    local all = base.sequence(1, present)
+    return { examples = Examples.of(present, used, matrices), rows = all, layers = { all } }
   end
   local node = runs.from_data(set:model())
   return odds.probabilities(runs.score(node, examples --[[@as moonreel.Shots]]))

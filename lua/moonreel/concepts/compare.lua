@@ -4,6 +4,7 @@ local Shots = require("moonreel.concepts.shots")
 local base = require("moonreel.native.base")
 local format = require("moonreel.util.format")
 local labels = require("moonreel.concepts.labels")
+local odds = require("moonreel.concepts.odds")
 local options = require("moonreel.util.options")
 local runs = require("moonreel.concepts.runs")
 local tables = require("moonreel.util.tables")
@@ -55,8 +56,9 @@ local function compare(c, source, given, opts)
     end)
     local scores = test.count > 0 and runs.score((runs.fit(run, task)), test)
       or base.filled(0, #concepts, 0)
-    local held_out = { scores = task:assemble(pieces[index]), labels = task.labels }
-    local report = Report.measure(concepts, held_out, { scores = scores, labels = test_labels })
+    local training = { separate = task:assemble(pieces[index]), labels = task.labels }
+    training.held_out = task:assemble(odds.aligned(pieces[index] or {}))
+    local report = Report.measure(concepts, training, { scores = scores, labels = test_labels })
     report.title = run.title
     return report
   end)

@@ -23,6 +23,7 @@ local concepts = {}
 
 ---@class moonreel.TrainingShots: moonreel.LabelledShots
 ---@field held_out moonreel.Matrix Out-of-fold probabilities; NaN for what was never held out.
+---@field separate moonreel.Matrix Their log-odds before the folds are put on one scale.
 ---@field scores moonreel.Matrix The same, completed by the final detectors.
 
 ---Detectors that are not stored yet, as plain data.
@@ -71,7 +72,9 @@ function concepts.train(c, source, opts)
   local checked, read = runs.check(run, c), labels.read(c, source)
   local task = train.task(c, read, own, { checked })
   local pieces = train.out_of_fold({ checked }, task, train.folds(task, read.folds))[1] or {}
-  local node, held_out = runs.fit(checked, task), task:assemble(pieces)
+  local node, separate = runs.fit(checked, task), task:assemble(pieces)
+  pieces = odds.aligned(pieces)
+  local held_out = task:assemble(pieces)
   local final = held_out:first_nonfinite() and { values = runs.score(node, task.shots) }
   local scores = final and task:assemble(tables.extend({ final }, pieces)) or held_out
   warn_of_unscored(task, scores)
@@ -85,6 +88,7 @@ function concepts.train(c, source, opts)
       positions = task.shots.positions,
       labels = task.labels,
       held_out = odds.probabilities(held_out),
+      separate = separate,
       scores = odds.probabilities(scores),
     },
     test = { positions = read.test.positions, labels = read.test.labels:columns(task.concepts) },
@@ -135,7 +139,7 @@ function concepts.store(c, trained, blocks)
   local scores = store.gather(tables.pluck(blocks, "scores"), order)
   local report = Report.measure(
     trained.concepts,
-    { scores = training.held_out, labels = training.labels },
+    training,
     { scores = scores:take(test.positions), labels = test.labels }
   )
   c:change(function()

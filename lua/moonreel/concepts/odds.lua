@@ -94,4 +94,39 @@ function odds.pick(candidates, choices)
   end))
 end
 
+---@class moonreel.Piece
+---@field values moonreel.Matrix
+---@field rows? moonreel.Indices
+---@field cols? integer[]
+---@field summary? moonreel.Summary Of the held-out log-odds that calibrated its model.
+
+---Puts the folds of each concept on one scale. Each fold's sigmoid is fitted to few groups, and its
+---error would shuffle the folds against each other (0.05 of mean AP on 45 groups of clips).
+---@param pieces moonreel.Piece[]
+---@return moonreel.Piece[]
+function odds.aligned(pieces)
+  local totals = {}
+  for _, piece in ipairs(pieces) do
+    for index, c in ipairs(piece.cols) do
+      local total, deviation =
+        totals[c] or { mean = 0, deviation = 0, count = 0 }, piece.summary.deviation[index]
+      total.mean, total.deviation =
+        total.mean + piece.summary.mean[index], total.deviation + deviation
+      total.count, total.unknown = total.count + 1, total.unknown or deviation < 1e-6
+      totals[c] = total
+    end
+  end
+  return tables.map(pieces, function(piece)
+    local scales, offsets = odds.repeated(1, #piece.cols), odds.repeated(0, #piece.cols)
+    for index, c in ipairs(piece.cols) do
+      if not totals[c].unknown then
+        scales[index] = totals[c].deviation / totals[c].count / piece.summary.deviation[index]
+        offsets[index] = totals[c].mean / totals[c].count
+          - piece.summary.mean[index] * scales[index]
+      end
+    end
+    return tables.merge(piece, { values = native.affine(piece.values, scales, offsets) })
+  end)
+end
+
 return odds

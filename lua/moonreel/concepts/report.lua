@@ -68,17 +68,18 @@ local function mean(concepts, field)
 end
 
 ---@param concepts moonreel.ConceptReport[] They gain their `ap` and `test_ap`.
----@param held_out {scores: moonreel.Matrix, labels: moonreel.Matrix}
+---@param training {held_out: moonreel.Matrix, separate: moonreel.Matrix, labels: moonreel.Matrix}
 ---@param test {scores: moonreel.Matrix, labels: moonreel.Matrix}
 ---@return moonreel.LearnReport
-function Report.measure(concepts, held_out, test)
+function Report.measure(concepts, training, test)
   local ap, test_ap =
-    Report.ap(held_out.scores, held_out.labels), Report.ap(test.scores, test.labels)
+    Report.ap(training.held_out, training.labels), Report.ap(test.scores, test.labels)
   for c, concept in ipairs(concepts) do
     concept.ap, concept.test_ap = ap[c], test_ap[c]
   end
   local report = Report.of(concepts)
-  report.accuracy = report.mean_ap and Report.accuracy(held_out.scores, held_out.labels)
+  -- The common scale has seen every label. It cannot change an AP, but it could change a top label.
+  report.accuracy = report.mean_ap and Report.accuracy(training.separate, training.labels)
   report.test_accuracy = Report.accuracy(test.scores, test.labels)
   return report
 end

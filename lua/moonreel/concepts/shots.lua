@@ -1,8 +1,8 @@
 -- Some shots of a collection, as examples for the learners. Subsets share their distances.
 local Examples = require("moonreel.learn.examples")
 local base = require("moonreel.native.base")
+local bundle = require("moonreel.util.bundle")
 local column = require("moonreel.concepts.labels").column
-local errors = require("moonreel.util.errors")
 local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
 
@@ -10,10 +10,11 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.UsedFeature: moonreel.LearningFeature
 ---@field fingerprint string
 
----One frame of each shot that has that many.
----@class moonreel.FrameLayer
+---Frames of some shots: first every key frame, then every second frame, and so on.
+---@class moonreel.Frames
 ---@field examples moonreel.Examples
----@field rows moonreel.Matrix Which of the shots they belong to.
+---@field rows moonreel.Matrix Which of the shots each belongs to.
+---@field layers moonreel.Matrix[] The numbers of the key frames, of the second frames, and so on.
 
 ---@class moonreel.Shots
 ---@field collection moonreel.Collection
@@ -111,48 +112,80 @@ local function having(features, positions)
   return rows
 end
 
----One source serves all features that cover the same shots, so that runs share distances.
+---@class moonreel.FrameSource
+---@field examples moonreel.Examples
+---@field indices moonreel.Matrix[] For each layer, the example of each shot of the whole, or 0.
+---@field parts table<string, {values: moonreel.Matrix[], rows: moonreel.Matrix}> By feature.
+
+---@param layers moonreel.Matrix[] The rows of the whole that each layer holds.
+---@param count integer Of the whole.
+---@return moonreel.FrameSource
+local function new_source(layers, count)
+  local parts, total = {}, 0
+  local indices = tables.map(layers, function(rows)
+    total = total + rows:rows()
+    return store.lookup(
+      base.sequence(total - rows:rows() + 1, total),
+      store.first_rows(rows, count)
+    )
+  end)
+  local examples = Examples.new(total, {}, function(name, some)
+    return store.gather(parts[name].values, parts[name].rows:take(some))
+  end)
+  return { examples = examples, indices = indices, parts = parts }
+end
+
+---One source serves all features that cover the same frames, so that runs share distances.
 ---@param whole table
 ---@param features moonreel.Feature[]
----@param frame integer
----@return {examples: moonreel.Examples, index: moonreel.Matrix}
-local function source(whole, features, frame)
-  local complete = having(features, whole.positions)
-  local stored, present = locate(features, whole.positions:take(complete), frame)
-  local rows = complete:take(present)
-  local key = frame .. " " .. base.digest(rows)
+---@param extra_frames integer
+---@return moonreel.FrameSource
+local function source(whole, features, extra_frames)
+  local complete, layers, stored = having(features, whole.positions), {}, {}
+  for frame = 0, extra_frames do
+    local rows, present = locate(features, whole.positions:take(complete), frame)
+    if frame > 0 and present:rows() == 0 then break end
+    layers[frame + 1] = complete:take(present)
+    for name, own in pairs(rows) do
+      stored[name] = tables.extend(stored[name] or {}, { own:take(present) })
+    end
+  end
+  local key = bundle.fingerprint(layers)
   for _, feature in ipairs(features) do
     if feature.retired then key = key .. feature.fingerprint end -- its name may be another's too
   end
-  if not whole.sources[key] then
-    local parts = {}
-    local examples = Examples.new(rows:rows(), {}, function(name, some)
-      return store.gather(parts[name].values, parts[name].rows:take(some))
-    end)
-    local index = store.first_rows(rows, whole.positions:rows())
-    whole.sources[key] = { examples = examples, index = index, parts = parts }
-  end
+  whole.sources[key] = whole.sources[key] or new_source(layers, whole.positions:rows())
   for _, feature in ipairs(features) do
     local values = tables.pluck(feature:segments(), "values")
-    local part = { values = values, rows = stored[feature.name]:take(present) }
-    whole.sources[key].parts[feature.name] = part
+    whole.sources[key].parts[feature.name] =
+      { values = values, rows = base.stack(stored[feature.name]) }
   end
   return whole.sources[key]
 end
 
----One frame of each of the shots that have all these features.
+---The frames of the shots that have all these features.
 ---@param used moonreel.UsedFeature[]
----@param frame? integer Default 0, the key frame.
----@return moonreel.FrameLayer
-function Shots:frame(used, frame)
+---@param extra_frames integer At most this many besides the key frame.
+---@return moonreel.Frames
+function Shots:frames(used, extra_frames)
   local features = tables.map(used, function(feature)
     return Shots.feature(self.collection, feature)
   end)
-  if #features == 0 then errors.fail("a detector needs at least one feature") end
-  local found = source(self.whole, features, frame or 0)
-  local index = store.lookup(found.index, self.rows)
-  local rows = store.select(index)
-  return { examples = found.examples:subset(index:take(rows), used), rows = rows }
+  local key = extra_frames .. " " .. table.concat(tables.pluck(used, "fingerprint"))
+  self.whole.sources[key] = self.whole.sources[key] or source(self.whole, features, extra_frames)
+  local found, rows, taken, layers, total = self.whole.sources[key], {}, {}, {}, 0
+  for layer, index in ipairs(found.indices) do
+    local own = store.lookup(index, self.rows)
+    rows[layer] = store.select(own)
+    taken[layer], layers[layer] =
+      own:take(rows[layer]), base.sequence(total + 1, total + rows[layer]:rows())
+    total = total + rows[layer]:rows()
+  end
+  return {
+    examples = found.examples:subset(base.stack(taken), used),
+    rows = base.stack(rows),
+    layers = layers,
+  }
 end
 
 return Shots

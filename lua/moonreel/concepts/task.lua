@@ -1,4 +1,5 @@
 -- What a run learns from: labelled shots, their groups, and the concepts wanted.
+local base = require("moonreel.native.base")
 local folds = require("moonreel.learn.folds")
 local labels = require("moonreel.concepts.labels")
 local native = require("moonreel.native.learn")
@@ -29,8 +30,8 @@ end
 ---@param rows moonreel.Indices
 ---@return moonreel.Task
 function Task:subset(rows)
+  if rows == base.sequence(1, self.shots.count) then return self end
   local all = { labels = self.all.labels:take(rows), names = self.all.names }
-  if all.labels:rows() == self.shots.count then return self end
   local taken = { all = all, shots = self.shots:subset(rows), groups = self.groups:take(rows) }
   return Task.new(tables.merge(self, taken))
 end
@@ -73,22 +74,20 @@ function Task:folds()
 end
 
 ---Scores each fold by what is learnt from the others.
----@param score fun(kept: moonreel.Task, held: moonreel.Shots): moonreel.Matrix[]
+---@param score fun(kept: moonreel.Task, held: moonreel.Shots): moonreel.Piece[]
 ---@param assigned? moonreel.Matrix Folds other than its own.
----@return moonreel.Piece[][] pieces For each matrix that `score` returns, one for each fold.
+---@return moonreel.Piece[][] pieces For each piece that `score` returns, one for each fold, in its place.
 function Task:each_fold(score, assigned)
   local pieces = {}
   for _, fold in ipairs(folds.list(assigned or self:folds())) do
     local kept = self:subset(fold.kept):about(fold.concepts)
-    for index, values in ipairs(score(kept, self.shots:subset(fold.held))) do
+    for index, piece in ipairs(score(kept, self.shots:subset(fold.held))) do
       pieces[index] = pieces[index] or {}
-      table.insert(pieces[index], { values = values, rows = fold.held, cols = fold.concepts })
+      table.insert(pieces[index], tables.merge(piece, { rows = fold.held, cols = fold.concepts }))
     end
   end
   return pieces
 end
-
----@alias moonreel.Piece {values: moonreel.Matrix, rows?: moonreel.Indices, cols?: moonreel.Indices}
 
 ---A matrix shaped like the labels, with NaN wherever there is no piece.
 ---@param pieces? moonreel.Piece[]

@@ -105,7 +105,8 @@ function train.out_of_fold(checked, task, assigned)
   local done, total = 0, #folds.list(assigned) + 1
   return task:each_fold(function(kept, held)
     local scores = tables.map(checked, function(run)
-      return runs.score((runs.fit(run, kept)), held)
+      local node, inner = runs.fit(run, kept)
+      return { values = runs.score(node, held), summary = native.summarise(inner) }
     end)
     done = done + 1
     progress:update(done / total, done)

@@ -1,10 +1,11 @@
--- Detectors from one of the learners. They are trained on key frames, and score every frame.
+-- Detectors from one of the learners. They score every frame of a shot, and pool the scores.
 local Problem = require("moonreel.learn.problem")
 local bundle = require("moonreel.util.bundle")
 local features = require("moonreel.concepts.features")
 local native = require("moonreel.native.learn")
 local odds = require("moonreel.concepts.odds")
 local runs = require("moonreel.concepts.runs")
+local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
 local training = require("moonreel.learn.training")
 
@@ -20,7 +21,11 @@ local OPTIONS = {
   kernel = { "string", choices = { "chi2", "rbf", "linear", "intersection" } },
   frames = { "string", default = "best", choices = { "key", "avg", "max", "best" } },
   extra_frames = { "integer", default = 10, min = 0, max = 10 },
+  train_on = { "string", choices = { "key", "all" } },
 }
+
+-- Few labelled shots gain from training on all their frames; for many, that costs too much.
+local MOST_TRAINING_FRAMES = 3000
 
 local PREFERRED = { rsbag = "global" }
 local HOLDS_OUT_A_PART = { rsbag = true }
@@ -53,6 +58,7 @@ function learnt.check(run, c)
     learner = learner,
     features = features.library(selected, own.kernel),
     frames = own.frames,
+    train_on = own.train_on,
     extra_frames = own.frames == "key" and 0 or own.extra_frames,
     unlabelled = (own.unlabelled or 0) > 0,
   }
@@ -71,76 +77,88 @@ function learnt.check(run, c)
   return checked
 end
 
----@param run table
----@param task moonreel.Task
----@return moonreel.DetectorNode
----@return moonreel.Matrix held_out For key frames.
-local function fit_key_frames(run, task)
-  local keys = task.shots:frame(run.features)
-  local described = task:subset(keys.rows)
-  local node = { width = #task.concepts, concepts = described:learnable() }
-  node.extra_frames = run.extra_frames
-  if #node.concepts == 0 then return node, task:assemble() end
-  described = described:about(node.concepts)
-  local problem = Problem.new(keys.examples, described.labels, described.groups, task.seed)
-  problem.assigned = described:folds()
-  local model, held_out = training.fit(problem, tables.merge(run.learner, { seed = task.seed }))
-  node.model, node.features = model, model:needs()
-  if not held_out then return node, task:assemble() end
-  local rows = keys.rows:take(native.nonzero_rows(problem.labels))
-  local piece = { values = odds.of(held_out, model.sigmoid), rows = rows, cols = node.concepts }
-  return node, task:assemble { piece }
+---Pools log-odds of frames into log-odds of shots, in each of the POOLS.
+---@param node moonreel.DetectorNode
+---@param decisions moonreel.Matrix
+---@param frames moonreel.Frames
+---@param count integer Of the shots.
+---@return moonreel.Matrix[]
+local function pool(node, decisions, frames, count)
+  local values = odds.of(decisions, node.model.sigmoid)
+  local layers = tables.map(frames.layers, function(layer)
+    local piece =
+      { values = values:take(layer), rows = frames.rows:take(layer), cols = node.concepts }
+    return native.assemble(count, node.width, { piece })
+  end)
+  return tables.map(MERGE_RULES, function(rule)
+    return #layers == 1 and layers[1] or native.merge(layers, rule)
+  end)
 end
 
 ---@param node moonreel.DetectorNode
 ---@param shots moonreel.Shots
----@return moonreel.Matrix[] log_odds For the first frame of every shot, the second, and so on.
+---@return moonreel.Matrix[] pooled
 local function score_frames(node, shots)
-  local layers = {}
-  while node.model and #layers <= node.extra_frames do
-    local frame = shots:frame(node.features, #layers)
-    if frame.examples.count == 0 then break end
-    local decisions = node.model:decide(frame.examples:subset(nil, node.model.features))
-    local piece = { values = odds.of(decisions, node.model.sigmoid), rows = frame.rows }
-    piece.cols = node.concepts
-    layers[#layers + 1] = native.assemble(shots.count, node.width, { piece })
+  local frames = node.model and shots:frames(node.features, node.extra_frames)
+  if not frames or frames.examples.count == 0 then
+    return odds.repeated(native.assemble(shots.count, node.width, {}), #POOLS)
   end
-  return layers[1] and layers or { native.assemble(shots.count, node.width, {}) }
-end
-
----@param layers moonreel.Matrix[]
----@return moonreel.Matrix[] pooled In the order of POOLS.
-local function pools_of(layers)
-  return tables.map(MERGE_RULES, function(rule)
-    return native.merge(layers, rule)
-  end)
+  local decisions = node.model:decide(frames.examples:subset(nil, node.model.features))
+  return pool(node, decisions, frames, shots.count)
 end
 
 ---@param run table
 ---@param task moonreel.Task
----@return moonreel.Matrix[] pooled Out-of-fold log-odds, in the order of POOLS.
-local function validate(run, task)
+---@param frames moonreel.Frames Those to train on.
+---@return moonreel.DetectorNode
+---@return moonreel.Matrix[] held_out Pooled over those frames.
+local function fit_model(run, task, frames)
+  local described = task:subset(frames.rows)
+  local node = { width = #task.concepts, concepts = described:learnable() }
+  node.extra_frames, node.pools =
+    run.extra_frames, odds.repeated(tables.invert(POOLS)[run.frames] or 1, node.width)
+  if #node.concepts == 0 then return node, odds.repeated(task:assemble(), #POOLS) end
+  local problem =
+    Problem.new(frames.examples, described:about(node.concepts).labels, described.groups, task.seed)
+  local keys = frames.rows:take(frames.layers[1])
+  local assigned = task:subset(keys):about(node.concepts):folds()
+  problem.assigned =
+    assigned:take(store.lookup(store.first_rows(keys, task.shots.count), frames.rows))
+  local model, held_out = training.fit(problem, tables.merge(run.learner, { seed = task.seed }))
+  node.model, node.features = model, model:needs()
+  local piece = held_out and { values = held_out, rows = native.nonzero_rows(problem.labels) }
+  held_out = native.assemble(problem.count, #node.concepts, { piece })
+  return node, pool(node, held_out, frames, task.shots.count)
+end
+
+---@param run table
+---@param task moonreel.Task
+---@param trained_frames integer Besides the key frame.
+---@return moonreel.Matrix[] held_out Pooled over all frames.
+local function validate(run, task, trained_frames)
   local pieces = task:once(run.key .. " folds", task.each_fold, task, function(kept, held)
-    return pools_of(score_frames((fit_key_frames(run, kept)), held))
+    local node, inner = fit_model(run, kept, kept.shots:frames(run.features, trained_frames))
+    return tables.map(score_frames(node, held), function(values)
+      return { values = values, summary = native.summarise(inner[1]) }
+    end)
   end)
   return tables.map(POOLS, function(_, index)
-    return task:assemble(pieces[index])
+    return task:assemble(odds.aligned(pieces[index] or {}))
   end)
 end
 
 ---@param run table
 ---@param task moonreel.Task
+---@param trained_frames integer
+---@param pooling boolean Whether any shot has several frames.
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix
-local function fit_all_frames(run, task)
-  local node, held_out = fit_key_frames(run, task)
-  if run.extra_frames == 0 or not node.model then return node, held_out end
-  local fixed = tables.invert(POOLS)[run.frames]
-  node.pools = odds.repeated(fixed or 1, node.width)
-  if task.shots:frame(node.features, 1).examples.count == 0 then return node, held_out end
-  local pooled = validate(run, task)
-  node.pools = fixed and node.pools or odds.best(pooled, task.labels)
-  held_out = odds.pick(pooled, node.pools)
+local function fit_and_pool(run, task, trained_frames, pooling)
+  local node, pooled = fit_model(run, task, task.shots:frames(run.features, trained_frames))
+  if not (pooling and node.model) then return node, pooled[1] end
+  if trained_frames == 0 then pooled = validate(run, task, 0) end
+  node.pools = run.frames == "best" and odds.best(pooled, task.labels) or node.pools
+  local held_out = odds.pick(pooled, node.pools)
   node.sigmoid = odds.calibrate(held_out, task.labels)
   return node, odds.of(held_out, node.sigmoid)
 end
@@ -151,17 +169,24 @@ end
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix
 function learnt.fit(run, task, compared)
-  local node, held_out = task:once(run.key, fit_all_frames, run, task)
-  local partial = compared and HOLDS_OUT_A_PART[run.learner.method] and not node.sigmoid
-  return node, partial and validate(run, task)[1] or held_out
+  local all = task.shots:frames(run.features, run.extra_frames)
+  local few = all.examples.source.count <= MOST_TRAINING_FRAMES -- the same in every fold
+  local trained_frames = (run.train_on == "all" or few and not run.train_on) and run.extra_frames
+    or 0
+  local node, held_out =
+    task:once(run.key, fit_and_pool, run, task, trained_frames, #all.layers > 1)
+  if compared and HOLDS_OUT_A_PART[run.learner.method] then
+    held_out = odds.pick(validate(run, task, trained_frames), node.pools)
+    held_out = node.sigmoid and odds.of(held_out, node.sigmoid) or held_out
+  end
+  return node, held_out
 end
 
 ---@param node moonreel.DetectorNode
 ---@param shots moonreel.Shots
 ---@return moonreel.Matrix
 function learnt.score(node, shots)
-  local layers = score_frames(node, shots)
-  local pooled = #layers == 1 and layers[1] or odds.pick(pools_of(layers), node.pools)
+  local pooled = odds.pick(score_frames(node, shots), node.pools)
   return node.sigmoid and odds.of(pooled, node.sigmoid) or pooled
 end
 
@@ -171,8 +196,8 @@ end
 function learnt.describe(node, concept)
   local own = tables.invert(node.concepts)[concept]
   if not own then return "too few examples" end
-  local pool = node.sigmoid and ", " .. POOLS[node.pools[concept]] .. " of frames" or ""
-  return node.model:describe(own) .. pool
+  local rule = node.sigmoid and ", " .. POOLS[node.pools[concept]] .. " of frames" or ""
+  return node.model:describe(own) .. rule
 end
 
 return learnt
