@@ -78,9 +78,18 @@ describe("labels", function()
     assert.matches("labels.csv:3: .* optimistic", said)
   end)
 
+  it("ignore spacing in a label, and warn of labels that differ only in spelling", function()
+    local said, found = support.logged(function()
+      return read('file,label\n1/clip.mp4,"a\nb"\n2/clip.mp4,a  b\n3/clip.mp4,A b.')
+    end)
+    assert.same({ "A b.", "a b" }, found.names)
+    assert.matches("taken as two concepts", said)
+  end)
+
   for text, message in pairs {
     ["file,label\nclip.mp4,a"] = ":2: 'clip.mp4' matches 12 files",
     ["file,label\n1/clip.mp4,a\nlip.mp4,a"] = ":3: no indexed path ends in 'lip.mp4'",
+    ["file,label\n1/clip.mp4,a\27[0m"] = "holds a control character",
     ["file,label\n,a"] = ":2: the file is missing",
     ["file,label\n"] = "holds no labels",
     ["name,class\nx,a"] = "no header row",

@@ -68,6 +68,17 @@ local function whole_number(value)
   return math.tointeger(tonumber((tostring(value):gsub(",0$", ""))))
 end
 
+---@param cell? string
+---@param where string
+---@return string?
+local function concept_name(cell, where)
+  local name = cell and cell:gsub("%s+", " "):match("^ ?(.-) ?$")
+  if name and name:find("%c") then
+    errors.fail("%s: the label '%s' holds a control character; remove it", where, name)
+  end
+  return name ~= "" and name or nil
+end
+
 ---@param value any
 ---@param where string
 ---@return integer sign 0 leaves the shot unlabelled.
@@ -138,10 +149,11 @@ local function read(all, source)
   local folder = type(source) == "string" and files.parent(source) or nil
   local judged, count, labels, of_listed_files = {}, 0, {}, {}
   for where, row in rows_of(source) do
-    if not (row.shot and row.concept or row.file and not row.shot) then
+    if not (row.shot or row.file) then
       errors.fail("%s: a row needs a file and a label, or a shot and a concept", where)
     end
-    local name = row.shot and row.concept or row.label
+    local name = concept_name(row.shot and row.concept or row.label, where)
+    if row.shot and not name then errors.fail("%s: the concept is missing", where) end
     local sign = row.shot and judgement(row.judgement, where) or 1
     if name and not judged[name] then
       judged[name], count = {}, count + 1

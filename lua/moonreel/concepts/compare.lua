@@ -21,7 +21,7 @@ local FIGURES = { "mean_ap", "accuracy", "test_mean_ap", "test_accuracy" }
 local Comparison = {}
 
 function Comparison:__tostring()
-  local rows = { { "run", "held-out mean AP", "accuracy", "test mean AP", "accuracy" } }
+  local rows = { { "run", "held-out mean AP", "accuracy", "test mean AP", "accuracy", "CPU s" } }
   for index, report in ipairs(self) do
     rows[index + 1] = tables.extend(
       { report.title },
@@ -29,6 +29,7 @@ function Comparison:__tostring()
         return report[name] and ("%.3f"):format(report[name]) or "-"
       end)
     )
+    table.insert(rows[index + 1], ("%.1f"):format(report.seconds))
   end
   return format.table(rows)
 end
@@ -54,12 +55,16 @@ local function compare(c, source, given, opts)
     local concepts = tables.map(labels.counts(task.labels), function(counts, concept)
       return tables.merge(counts, { name = task.names[concept], method = run.title })
     end)
+    local started = os.clock()
     local scores = test.count > 0 and runs.score((runs.fit(run, task)), test)
       or base.filled(0, #concepts, 0)
     local training = { separate = task:assemble(pieces[index]), labels = task.labels }
     training.held_out = task:assemble(odds.aligned(pieces[index] or {}))
     local report = Report.measure(concepts, training, { scores = scores, labels = test_labels })
-    report.title = run.title
+    report.title, report.seconds = run.title, os.clock() - started
+    for _, piece in ipairs(pieces[index] or {}) do
+      report.seconds = report.seconds + piece.seconds
+    end
     return report
   end)
   return setmetatable(reports, Comparison)

@@ -117,9 +117,15 @@ end
 local function warn_of_spellings(names)
   local seen = {}
   for _, name in ipairs(names) do
-    local other = seen[name:lower()]
-    if other then log.warn("'%s' and '%s' are taken as two concepts", other, name) end
-    seen[name:lower()] = name
+    local words = table.concat(require("moonreel.native.text").words(name), " ")
+    if seen[words] and words ~= "" then
+      log.warn(
+        "'%s' and '%s' are taken as two concepts; if they are one, spell them alike",
+        seen[words],
+        name
+      )
+    end
+    seen[words] = name
   end
 end
 

@@ -98,6 +98,7 @@ end
 ---@field values moonreel.Matrix
 ---@field rows? moonreel.Indices
 ---@field cols? integer[]
+---@field seconds? number
 ---@field summary? moonreel.Summary Of the held-out log-odds that calibrated its model.
 
 ---Puts the folds of each concept on one scale. Each fold's sigmoid is fitted to few groups, and its

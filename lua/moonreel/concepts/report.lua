@@ -15,6 +15,7 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.LearnReport
 ---@field concepts moonreel.ConceptReport[]
 ---@field title? string
+---@field seconds? number Processor time, in `compare`. Shared work counts for the first that needs it.
 ---@field mean_ap? number
 ---@field accuracy? number Of the top-scoring label, out of fold.
 ---@field test_mean_ap? number

@@ -105,8 +105,10 @@ function train.out_of_fold(checked, task, assigned)
   local done, total = 0, #folds.list(assigned) + 1
   return task:each_fold(function(kept, held)
     local scores = tables.map(checked, function(run)
+      local started = os.clock()
       local node, inner = runs.fit(run, kept)
-      return { values = runs.score(node, held), summary = native.summarise(inner) }
+      local values = runs.score(node, held)
+      return { values = values, summary = native.summarise(inner), seconds = os.clock() - started }
     end)
     done = done + 1
     progress:update(done / total, done)
