@@ -3,20 +3,20 @@
 -- Our Scores are made afresh in each turn, so no range or ranking is remembered.
 local mr = require("moonreel")
 
-local SIZE, WEIGHTS, BEST = 1000000, { 0.5, 0.3, 0.2 }, 1000
+local SIZES, WEIGHTS, BEST = { 20000, 100000, 1000000 }, { 0.5, 0.3, 0.2 }, 1000
 
-return function(compare)
-  local random, ids, columns = mr.random(SIZE), {}, {}
-  for position = 1, SIZE do
+local function compare_at(size, compare)
+  local random, ids, columns = mr.random(size), {}, {}
+  for position = 1, size do
     ids[position] = "shot" .. position
   end
   local items = mr.scores.items { ids = ids }
   for index = 1, #WEIGHTS do
-    columns[index] = random:matrix(SIZE, 1, "normal"):astype("f64")
+    columns[index] = random:matrix(size, 1, "normal"):astype("f64")
   end
   compare {
     peer = "NumPy",
-    size = ("3 x %d, top %d"):format(SIZE, BEST),
+    size = ("3 x %d, top %d"):format(size, BEST),
     inputs = { sources = columns, weights = WEIGHTS, count = BEST },
     ours = function()
       local fused = 0
@@ -35,4 +35,10 @@ return function(compare)
       end
     end,
   }
+end
+
+return function(compare)
+  for _, size in ipairs(SIZES) do
+    compare_at(size, compare)
+  end
 end
