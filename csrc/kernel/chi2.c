@@ -150,20 +150,6 @@ static mr_histograms rows_of(mr_matrix m, const mr_row_summary *summaries, size_
   return (mr_histograms){mr_slice(m, first, mr_min(most, m.rows - first)), summaries + first};
 }
 
-/* Turns harmonic sums into distances, or into -1 where too much cancels. Returns whether any did.
- */
-static bool to_distances(float *sums, const double *totals, size_t count, double own_total,
-                         double too_small) {
-  int32_t doubtful = 0;
-  for (size_t j = 0; j < count; j++) {
-    double total = own_total + totals[j];
-    float distance = (float)(total - 4.0 * sums[j]), least = (float)(total / 128 + too_small);
-    doubtful |= distance <= least;
-    sums[j] = distance <= least ? -1 : distance;
-  }
-  return doubtful;
-}
-
 static mr_status compare_block(void *context, size_t task, size_t worker) {
   (void)worker;
   const job *work = context;
@@ -185,8 +171,8 @@ static mr_status compare_block(void *context, size_t task, size_t worker) {
   for (size_t i = 0; i < a.values.rows; i++) {
     float *row = sums + i * stride;
     size_t first = upper ? i + 1 : 0;
-    if (to_distances(row + first, totals + first, b.values.rows - first, a.summaries[i].total,
-                     too_small)) {
+    if (MR_PICK_VNNI(mr_to_distances_vnni, mr_to_distances)(
+            row + first, totals + first, b.values.rows - first, a.summaries[i].total, too_small)) {
       MR_TRY(mr_check_interrupt());
       mr_read_floats(a.values, i, x);
       for (size_t j = first; j < b.values.rows; j++)

@@ -61,4 +61,20 @@ typedef struct {
 /* The inner loop of mr_harmonic_sums_avx2, for one row of a and MR_CHI2_LANES rows of b. */
 void mr_add_harmonic_vnni(const mr_sparse_row *row, const float *panel, float scale, float *out);
 
+/* Turns harmonic sums into distances, or into -1 where too much cancels. Returns whether any did.
+ */
+static inline bool mr_to_distances(float *sums, const double *totals, size_t count,
+                                   double own_total, double too_small) {
+  int32_t doubtful = 0;
+  for (size_t j = 0; j < count; j++) {
+    double total = own_total + totals[j];
+    float distance = (float)(total - 4.0 * sums[j]), least = (float)(total / 128 + too_small);
+    doubtful |= distance <= least;
+    sums[j] = distance <= least ? -1 : distance;
+  }
+  return doubtful;
+}
+bool mr_to_distances_vnni(float *sums, const double *totals, size_t count, double own_total,
+                          double too_small);
+
 #endif

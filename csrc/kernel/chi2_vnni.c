@@ -87,3 +87,9 @@ void mr_add_harmonic_vnni(const mr_sparse_row *row, const float *panel, float sc
   for (size_t lane = 0; lane < VECTORS; lane++, out += LANES)
     _mm512_store_ps(out, _mm512_fmadd_ps(sums[lane], _mm512_set1_ps(scale), _mm512_load_ps(out)));
 }
+
+/* The plain loop, which the compiler vectorises. */
+bool mr_to_distances_vnni(float *sums, const double *totals, size_t count, double own_total,
+                          double too_small) {
+  return mr_to_distances(sums, totals, count, own_total, too_small);
+}
