@@ -11,6 +11,7 @@ enum { SHORTEST_CONTEXT = MR_CUT_DELAY, LONGEST_CONTEXT = MR_BLEND_DELAY - MR_LO
 
 /* The ends of a window that is worth weighing differ by at least this. */
 static const mr_change LEAST = {.pixels = 0.04F, .colours = 0.05F, .structure = 0.18F};
+static const float MOST_STRUCTURE = 0.45F; /* any more says nothing further */
 
 typedef struct {
   long first, last;
@@ -79,27 +80,36 @@ static float dip_of(const mr_signature *a, const mr_signature *middle, const mr_
   return fminf(fabsf(logf((middle->sharpness + 0.2F) / (expected + 0.2F))), 0.7F);
 }
 
-static float weigh(mr_history *history, span window, span shot) {
+static float log_odds_of(const evidence *seen) {
+  return fmaxf(dissolve_log_odds(seen), wipe_log_odds(seen));
+}
+
+/* Block matching is the costly part, so it waits until the rest shows that it could beat `best`. */
+static float weigh(mr_history *history, span window, span shot, float best) {
   long radius = (window.last - window.first) / 2, centre = window.first + radius;
   const mr_signature *a = mr_signature_at(history, window.first);
   const mr_signature *b = mr_signature_at(history, window.last);
   const mr_signature *middle = mr_signature_at(history, centre);
-  if (mr_pixel_change(a, b) < LEAST.pixels || mr_colour_change(a, b) < LEAST.colours)
-    return -INFINITY;
+  evidence seen = {.ends = {mr_pixel_change(a, b), 0, MOST_STRUCTURE}};
+  if (seen.ends.pixels < LEAST.pixels) return -INFINITY;
+  seen.ends.colours = mr_colour_change(a, b);
+  if (seen.ends.colours < LEAST.colours) return -INFINITY;
   long context = mr_earlier(mr_later(2 * radius, SHORTEST_CONTEXT), LONGEST_CONTEXT);
   span wide = {mr_later(window.first - context, shot.first),
                mr_earlier(window.last + context, shot.last)};
-  evidence seen = {.ends = mr_compare(a, b)};
-  if (seen.ends.structure < LEAST.structure) return -INFINITY;
-  seen.lasting = mr_lesser_change(seen.ends, mr_change_between(history, wide.first, wide.last));
+  seen.lasting = seen.ends;
   seen.middle = mr_measure_mixture(a, middle, b);
   seen.near = mean_near(history, centre, radius / 2);
   seen.halves = fminf(mr_colour_change(a, middle), mr_colour_change(middle, b));
   seen.outside = change_outside(history, window, wide, context);
   seen.dip = dip_of(a, middle, b);
   for (long frame = window.first + 1; frame <= window.last; frame++)
-    seen.path += mr_recall(history, frame)->step.pixels;
-  return fmaxf(dissolve_log_odds(&seen), wipe_log_odds(&seen));
+    seen.path += mr_recall(history, frame)->step;
+  if (log_odds_of(&seen) <= best) return -INFINITY;
+  seen.ends = mr_lesser_change(seen.ends, mr_compare(a, b));
+  if (seen.ends.structure < LEAST.structure) return -INFINITY;
+  seen.lasting = mr_lesser_change(seen.ends, mr_change_between(history, wide.first, wide.last));
+  return log_odds_of(&seen);
 }
 
 mr_blend mr_find_blend(mr_history *history, long frame) {
@@ -113,7 +123,7 @@ mr_blend mr_find_blend(mr_history *history, long frame) {
   for (size_t i = 0; i < sizeof RADII / sizeof *RADII; i++) {
     span window = {frame - RADII[i], frame + RADII[i]};
     if (window.first < shot.first || window.last > shot.last) break;
-    float log_odds = weigh(history, window, shot);
+    float log_odds = weigh(history, window, shot, best.log_odds);
     if (log_odds > best.log_odds) best = (mr_blend){log_odds, RADII[i]};
   }
   return best;

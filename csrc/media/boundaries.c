@@ -66,7 +66,7 @@ mr_status mr_watch_frame(mr_boundaries *boundaries, const AVFrame *frame) {
   long now = history->count++;
   mr_watched *latest = mr_recall(history, now);
   mr_sign(planes, &latest->signature);
-  latest->step = now ? mr_change_between(history, now - 1, now) : (mr_change){0};
+  latest->step = now ? mr_pixel_change(mr_signature_at(history, now - 1), &latest->signature) : 0;
   latest->near = (mr_mixture){0};
   latest->cut = latest->fading = latest->fade = false;
   if (now >= 2L * MR_NEAR)

@@ -9,7 +9,7 @@ enum { MR_HISTORY = 128 };
 
 typedef struct {
   mr_signature signature;
-  mr_change step;  /* from the frame before */
+  float step; /* the change in pixels from the frame before */
   mr_mixture near; /* of the frames MR_NEAR before and after */
   bool cut;        /* a new picture starts here, and the old one does not return */
   bool fading;     /* part of a fade, so that nothing but `fade` may start a shot here */

@@ -34,11 +34,12 @@ static void resample(mr_plane from, size_t width, size_t height, uint8_t *out) {
     tap down = tap_at(y, height, from.height);
     const uint8_t *upper = from.data + (ptrdiff_t)down.low * from.stride;
     const uint8_t *lower = from.data + (ptrdiff_t)down.high * from.stride;
+    uint16_t row[2 * WIDTH], below = (uint16_t)down.share, above = 256 - below;
+#pragma omp simd
+    for (size_t x = 0; x < from.width; x++) row[x] = (uint16_t)(upper[x] * above + lower[x] * below);
     for (size_t x = 0; x < width; x++) {
       tap at = across[x];
-      unsigned top = upper[at.low] * (256 - at.share) + upper[at.high] * at.share;
-      unsigned bottom = lower[at.low] * (256 - at.share) + lower[at.high] * at.share;
-      *out++ = (top * (256 - down.share) + bottom * down.share + 32768) >> 16;
+      *out++ = (row[at.low] * (256 - at.share) + row[at.high] * at.share + 32768) >> 16;
     }
   }
 }

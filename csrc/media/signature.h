@@ -17,14 +17,14 @@ typedef struct {
   float texture;             /* mean size of `detail` */
 } mr_signature;
 
-/* From 8-bit planes of Y, U and V, best less than twice the size of the grid. */
+/* From 8-bit planes of Y, U and V, less than twice as wide as the grid. */
 void mr_sign(const mr_plane planes[3], mr_signature *out);
 
 /* How two frames differ. */
 typedef struct {
   float pixels;    /* mean difference of luma, from 0 to 1 */
   float colours;   /* the share of the histogram that must move, from 0 to 1 */
-  float structure; /* detail that no motion explains: 0 if alike, about 0.5 if unrelated */
+  float structure; /* detail that no motion explains: 0 if alike, about 0.3 if unrelated */
 } mr_change;
 
 mr_change mr_compare(const mr_signature *a, const mr_signature *b);
