@@ -6,6 +6,8 @@ local tables = require("moonreel.util.tables")
 
 local kernels = {}
 
+local MOST_SHOWN = 8
+
 ---@class moonreel.KernelKind
 ---@field compare fun(a: moonreel.Matrix, b: moonreel.Matrix?, feature?: table): moonreel.Matrix
 ---@field distance? boolean The kernel is exp(-gamma * compare); otherwise it is `compare` itself.
@@ -115,6 +117,22 @@ end
 ---@return integer[]
 function kernels.used(spec, channels)
   return spec.channels or spec.channel and { spec.channel } or tables.keys(channels)
+end
+
+---The heaviest kernels of a library, for the user.
+---@param names string[]
+---@param weights number[]
+---@return string
+function kernels.describe_weights(names, weights)
+  local order, words = tables.keys(weights), {}
+  table.sort(order, function(a, b)
+    return weights[a] > weights[b] or weights[a] == weights[b] and a < b
+  end)
+  for place = 1, math.min(#order, MOST_SHOWN) do
+    words[place] = ("%s %.2f"):format(names[order[place]], weights[order[place]])
+  end
+  if #order > #words then words[#words + 1] = ("%d more"):format(#order - #words) end
+  return table.concat(words, ", ")
 end
 
 return kernels

@@ -1,6 +1,7 @@
 -- Multiple kernel Fisher discriminant analysis: learns each concept's weights over the kernels of
 -- the library, under an lp norm.
 local base = require("moonreel.native.base")
+local describe_weights = require("moonreel.learn.kernels").describe_weights
 local native = require("moonreel.native.learn")
 local tables = require("moonreel.util.tables")
 local tuning = require("moonreel.learn.tuning")
@@ -96,10 +97,8 @@ end
 ---@param concept integer
 ---@return string
 function mkfda.describe(state, concept)
-  local words = tables.map(state.weights[concept], function(weight, j)
-    return ("%s %.2f"):format(state.names[j], weight)
-  end)
-  return ("lambda %g; %s"):format(state.settings[concept].lambda, table.concat(words, ", "))
+  local weights = describe_weights(state.names, state.weights[concept])
+  return ("lambda %g; %s"):format(state.settings[concept].lambda, weights)
 end
 
 return mkfda

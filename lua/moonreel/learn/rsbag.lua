@@ -25,14 +25,16 @@ local tuning = require("moonreel.learn.tuning")
 ---@field models moonreel.BaseModel[]
 ---@field scores? moonreel.Matrix On the examples set aside.
 
+---@alias moonreel.Selection {kept: integer[], rule: string}
+
 local rsbag = {}
 
 rsbag.options = {
   samples = { "integer", default = 500, min = 1, max = 5000 },
   bags = { "integer", min = 1, max = 1000 },
   subspace = { "number", default = 1, min = 1e-6, max = 1 },
-  gamma = { "number|table", default = { 2, 0.7, 6 } },
-  cost = { "number|table", default = { 1, 0.1 } },
+  gamma = { "number|table", default = { 2, 1, 4 } },
+  cost = { "number|table", default = { 10, 2 } },
   ratio = { "number|table", default = { 1, 0.3 } },
   normalise = { "string|table", default = { "root", "zscore" } },
   selection = { "string", default = "best", choices = { "best", "greedy", "combined", "all" } },
@@ -40,6 +42,9 @@ rsbag.options = {
 }
 
 local LEAST_MODELS = 6
+
+-- A selection must beat keeping every model by this over the root of the held-out positives.
+local AP_NOISE = 0.25
 
 -- Ten folds make the 60/10/30 split. A concept in fewer than ten groups fills only the first ones.
 local TRAIN, VALIDATE, HOLD = 1, 2, 3
@@ -112,13 +117,13 @@ local function train(bags, problem, labels, opts)
   end
 end
 
----Steps 2 and 3 for one concept: the numbers of the bags to keep, and their mean score.
+---Steps 2 and 3 for one concept: the bags to keep.
 ---@param bags moonreel.Bag[]
 ---@param concept integer
----@param validation moonreel.Matrix Labels of the examples set aside.
+---@param validation moonreel.Matrix Its labels of the examples set aside.
 ---@param held moonreel.Matrix
 ---@param selection string
----@return {kept: integer[], rule: string, scores: moonreel.Matrix}
+---@return moonreel.Selection
 local function select_bags(bags, concept, validation, held, selection)
   local order, aps, best = tables.keys(bags), {}, nil
   local scores = base.stack(tables.map(bags, function(bag, index)
@@ -129,12 +134,15 @@ local function select_bags(bags, concept, validation, held, selection)
   table.sort(order, function(a, b)
     return aps[a] > aps[b] or aps[a] == aps[b] and a < b
   end)
+  local positives = #tables.filter(held:values(), function(label)
+    return label > 0
+  end)
   for _, rule in ipairs(selection == "best" and { "all", "greedy", "combined" } or { selection }) do
     local kept = rule == "all" and order
       or native.rsbag_select(scores, validation, order, rule == "combined"):values()
-    local mean = native.product(base.filled(1, #kept, 1 / #kept), scores:take(kept)):transpose()
-    local ap = native.ap(mean, held)[1]
-    if not best or ap > best.ap then best = { kept = kept, rule = rule, scores = mean, ap = ap } end
+    local sum = native.product(base.filled(1, #kept, 1), scores:take(kept)):transpose()
+    local ap = native.ap(sum, held)[1] + (rule == "all" and AP_NOISE / math.sqrt(positives) or 0)
+    if not best or ap > best.ap then best = { kept = kept, rule = rule, ap = ap } end
   end
   return best
 end
@@ -143,42 +151,58 @@ end
 ---@param problem moonreel.Problem
 ---@param parts moonreel.Matrix[]
 ---@param selection string
----@return {kept: integer[], rule: string}[] choices
----@return moonreel.Matrix? held_out
+---@return moonreel.Selection[]
 local function select_all(bags, problem, parts, selection)
-  local concepts, choices, pieces = problem.labels:cols(), {}, {}
-  local rows = parts[HOLD] and native.nonzero_rows(base.beside { parts[VALIDATE], parts[HOLD] })
+  local concepts = base.sequence(1, problem.labels:cols()):values()
+  local rows = parts[VALIDATE] and native.nonzero_rows(base.beside { parts[VALIDATE], parts[HOLD] })
   if not rows or rows:rows() == 0 then
-    for c = 1, concepts do
-      choices[c] = { kept = tables.keys(bags), rule = "all" }
-    end
-    return choices, base.filled(problem.count, concepts, 0 / 0)
+    return tables.map(concepts, function()
+      return { kept = tables.keys(bags), rule = "all" }
+    end)
   end
   for _, bag in ipairs(bags) do
     local pack = subspace.pack(bag.within, problem.examples, bag.models)
-    bag.scores = subspace.score({ pack }, problem.examples:subset(rows), concepts)
+    bag.scores = subspace.score({ pack }, problem.examples:subset(rows), #concepts)
   end
   local validation, held = parts[VALIDATE]:take(rows), parts[HOLD]:take(rows)
-  for c = 1, concepts do
-    choices[c] = select_bags(bags, c, validation:columns { c }, held:columns { c }, selection)
-    local own = native.nonzero_rows(held:columns { c })
-    pieces[c] = { values = choices[c].scores:take(own), rows = rows:take(own), cols = { c } }
-  end
-  return choices, native.assemble(problem.count, concepts, pieces)
+  return tables.map(concepts, function(c)
+    return select_bags(bags, c, validation:columns { c }, held:columns { c }, selection)
+  end)
 end
 
----@param bag moonreel.Bag
----@param problem moonreel.Problem
+---The selected base models of some concepts, ready to score.
+---@param bags moonreel.Bag[]
+---@param examples moonreel.Examples
+---@param selections moonreel.Selection[] Of every concept.
 ---@param concepts integer[]
----@param samples integer
-local function refit(bag, problem, concepts, samples)
-  local draws = native.rsbag_draw(problem.labels:columns(concepts), samples, bag.seed)
-  local points = tables.map(concepts, function(c)
-    return bag.models[c].point
-  end)
-  for index, model in ipairs(subspace.train(bag.within, problem.examples, draws, points)) do
-    bag.models[concepts[index]] = model
+---@param retrain? {labels: moonreel.Matrix, samples: integer} Those concepts' labels, to train anew.
+---@return moonreel.PackedModels[]
+local function ensemble(bags, examples, selections, concepts, retrain)
+  local users, packs, pending = {}, {}, {}
+  for output, c in ipairs(concepts) do
+    for _, index in ipairs(selections[c].kept) do
+      users[index] = tables.extend(users[index] or {}, { output })
+    end
   end
+  local used = tables.keys(users)
+  for place, index in ipairs(used) do
+    local bag, outputs = bags[index], users[index]
+    local models = tables.map(outputs, function(output)
+      return bag.models[concepts[output]]
+    end)
+    if retrain then
+      local draws = native.rsbag_draw(retrain.labels:columns(outputs), retrain.samples, bag.seed)
+      models = subspace.train(bag.within, examples, draws, tables.pluck(models, "point"))
+    end
+    for k, output in ipairs(outputs) do
+      local weight = 1 / #selections[concepts[output]].kept
+      pending[#pending + 1] = tables.merge(models[k], { output = output, weight = weight })
+    end
+    if place == #used or bags[used[place + 1]].within ~= bag.within then
+      packs[#packs + 1], pending = subspace.pack(bag.within, examples, pending), {}
+    end
+  end
+  return packs
 end
 
 ---@param problem moonreel.Problem
@@ -186,35 +210,23 @@ end
 ---@return table
 ---@return moonreel.Matrix?
 function rsbag.fit(problem, opts)
-  local bags, splits =
-    rsbag.plan(problem.examples.features, opts), opts.selection ~= "all" or opts.calibrate
-  local parts = splits and rsbag.split(problem) or { problem.labels }
+  local examples, labels, splits = problem.examples, problem.labels, opts.selection ~= "all"
+  local bags, parts =
+    rsbag.plan(examples.features, opts), splits and rsbag.split(problem) or { labels }
   train(bags, problem, parts[TRAIN], opts)
-  local choices, held_out = select_all(bags, problem, parts, opts.selection)
-  local state, users, kept, order = { packs = {}, settings = {} }, {}, {}, {}
-  for c, choice in ipairs(choices) do
-    state.settings[c] = { rule = choice.rule, kept = #choice.kept, trained = #bags }
-    for _, index in ipairs(choice.kept) do
-      users[index] = tables.extend(users[index] or {}, { c })
-    end
-  end
-  for _, index in ipairs(tables.keys(users)) do
-    local bag = bags[index]
-    if splits and opts.refit then refit(bag, problem, users[index], opts.samples) end
-    if not kept[bag.within] then
-      kept[bag.within], order[#order + 1] = {}, bag.within
-    end
-    for _, c in ipairs(users[index]) do
-      table.insert(
-        kept[bag.within],
-        tables.merge(bag.models[c], { output = c, weight = 1 / #choices[c].kept })
-      )
-    end
-  end
-  for index, within in ipairs(order) do
-    state.packs[index] = subspace.pack(within, problem.examples, kept[within])
-  end
-  return state, held_out
+  local selections = select_all(bags, problem, parts, opts.selection)
+  local retrain = splits and opts.refit and { labels = labels, samples = opts.samples } or nil
+  local state = { packs = ensemble(bags, examples, selections, tables.keys(selections), retrain) }
+  state.settings = tables.map(selections, function(selection)
+    return { rule = selection.rule, kept = #selection.kept, trained = #bags }
+  end)
+  if not opts.calibrate then return state end
+  return state,
+    tuning.out_of_fold(problem:folds(), function(fold)
+      local without = { labels = tuning.without(labels, fold), samples = opts.samples }
+      local packs = ensemble(bags, examples, selections, fold.concepts, without)
+      return subspace.score(packs, examples:subset(fold.held), #fold.concepts)
+    end)
 end
 
 ---@param state table

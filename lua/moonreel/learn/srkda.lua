@@ -1,5 +1,6 @@
 -- Spectral regression kernel discriminant analysis: one model for each kernel of the library,
 -- fused by validation AP. The details of the fusion are our reconstruction.
+local kernels = require("moonreel.learn.kernels")
 local native = require("moonreel.native.learn")
 local tables = require("moonreel.util.tables")
 local tuning = require("moonreel.learn.tuning")
@@ -108,12 +109,9 @@ end
 ---@param concept integer
 ---@return string
 function srkda.describe(state, concept)
-  local kernels = state.settings[concept]
-  if #kernels == 1 then return ("delta %g"):format(kernels[1].delta) end
-  local words = tables.map(kernels, function(kernel)
-    return ("%s %.2f"):format(kernel.name, kernel.weight)
-  end)
-  return table.concat(words, ", ")
+  local settings = state.settings[concept]
+  if #settings == 1 then return ("delta %g"):format(settings[1].delta) end
+  return kernels.describe_weights(tables.pluck(settings, "name"), tables.pluck(settings, "weight"))
 end
 
 return srkda
