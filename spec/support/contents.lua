@@ -23,5 +23,8 @@ return function(path)
   for _, concept in ipairs(c:concepts()) do
     contents.concepts[concept.name] = c:concept(concept.name):column():values()
   end
+  contents.said = require("moonreel.util.tables").map(contents.shots, function(shot)
+    return c:said(shot.id)
+  end)
   return contents
 end
