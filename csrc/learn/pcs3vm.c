@@ -10,7 +10,7 @@
 #include "base/parallel.h"
 #include "learn/blas.h"
 #include "learn/secular.h"
-#include "learn/svm.h"
+#include "learn/smo.h"
 
 enum { MAX_HALVINGS = 30 };
 
@@ -47,16 +47,14 @@ typedef struct {
   int n, rank, dims;
   int32_t *rows; /* the labelled examples */
   int8_t *labels;
-  float *scaled, *products; /* the factor of the next SVM's kernel, and that kernel */
+  float *scaled; /* the factor of the next SVM's kernel */
   double *memory;
   double *z, *projected;           /* n x rank, and n x dims */
   double *c, *trial, *step;        /* n each */
   double *diagonal, *v, *kept;     /* rank each: mu s, Z'c and PP'v */
   double *axes, *values, *weights; /* P' (dims x rank), L, and w */
   double mu;
-  mr_svm_kernel kernel;
-  mr_svm_problem svm;
-  double *solution, bias; /* of the latest SVM */
+  mr_smo svm;
 } learner;
 
 static void free_learner(learner *l) {
@@ -64,7 +62,7 @@ static void free_learner(learner *l) {
   free(l->labels);
   free(l->scaled);
   free(l->memory);
-  mr_svm_kernel_free(&l->kernel);
+  mr_smo_free(&l->svm);
 }
 
 static mr_status gather(learner *l, size_t concept, size_t *positives) {
@@ -80,12 +78,10 @@ static mr_status gather(learner *l, size_t concept, size_t *positives) {
     l->labels[l->n++] = label > 0 ? 1 : -1;
   }
   size_t n = l->n, rank = l->rank, dims = l->dims;
-  l->scaled = mr_allocate(n * (rank + n), sizeof *l->scaled);
+  l->scaled = mr_allocate(n * rank, sizeof *l->scaled);
   double *next = l->memory =
-      mr_allocate(n * (rank + dims + 4) + rank * (dims + 3) + 2 * dims, sizeof *next);
+      mr_allocate(n * (rank + dims + 3) + rank * (dims + 3) + 2 * dims, sizeof *next);
   if (!l->scaled || !next) return mr_out_of_memory();
-  l->products = l->scaled + n * rank;
-  l->solution = mr_carve(&next, n);
   l->z = mr_carve(&next, n * rank);
   l->projected = mr_carve(&next, n * dims);
   l->c = mr_carve(&next, n);
@@ -99,9 +95,7 @@ static mr_status gather(learner *l, size_t concept, size_t *positives) {
   l->weights = mr_carve(&next, dims);
   for (size_t i = 0; i < n; i++)
     mr_read_doubles(l->problem->coordinates, l->rows[i], l->z + i * rank);
-  l->svm = (mr_svm_problem){.labels = l->labels, .count = n, .tolerance = SVM_TOLERANCE};
-  mr_svm_balance(&l->svm, l->problem->cost);
-  return mr_svm_kernel_create(n, &l->kernel);
+  return mr_smo_create(&l->svm, l->labels, n);
 }
 
 /* out = matrix' x, or matrix x. */
@@ -112,31 +106,28 @@ static void apply(CBLAS_TRANSPOSE turn, int rows, int cols, const double *matrix
 
 static double squared_length(int count, const double *x) { return cblas_ddot(count, x, 1, x, 1); }
 
-static double cost_of(const learner *l, int i) {
-  return l->labels[i] > 0 ? l->svm.positive_cost : l->svm.negative_cost;
-}
-
-static mr_status train_supervised(learner *l) {
+static mr_status train_supervised(learner *l, size_t positives) {
   for (int i = 0; i < l->n; i++) {
     const float *products = mr_row(l->problem->products, l->rows[i]);
-    struct svm_node *row = mr_svm_kernel_row(l->kernel, i);
-    for (int k = 0; k < l->n; k++) row[k].value = products[l->rows[k]];
+    for (int k = 0; k < l->n; k++) l->svm.kernel[i * l->svm.stride + k] = products[l->rows[k]];
+    double class_size = (double)(l->labels[i] > 0 ? positives : l->n - positives);
+    mr_smo_set_cost(&l->svm, i, l->problem->cost * l->n / (2 * class_size));
   }
-  MR_TRY(mr_svm_train(l->kernel, &l->svm, l->c, &l->bias));
+  mr_smo_start(&l->svm, NULL);
+  MR_TRY(mr_smo_solve(&l->svm, SVM_TOLERANCE));
+  cblas_dcopy(l->n, l->svm.coefficients, 1, l->c, 1);
   apply(CblasTrans, l->n, l->rank, l->z, l->c, l->v);
   return MR_OK;
 }
 
-/* Trains on the rows of l->scaled. */
-static mr_status train_on_scaled(learner *l, size_t width) {
-  size_t n = l->n;
-  MR_TRY(mr_syrk((mr_matrix){l->scaled, n, width, MR_F32}, (mr_product){0},
-                 (mr_matrix){l->products, n, n, MR_F32}));
-  for (size_t i = 0; i < n; i++) {
-    struct svm_node *row = mr_svm_kernel_row(l->kernel, i);
-    for (size_t k = 0; k < n; k++) row[k].value = l->products[i * n + k];
-  }
-  return mr_svm_train(l->kernel, &l->svm, l->solution, &l->bias);
+/* Trains on the rows of l->scaled, starting from l->c. */
+static mr_status train_on_scaled(learner *l, int width) {
+  mr_smo *svm = &l->svm;
+  cblas_ssyrk(CblasRowMajor, CblasLower, CblasNoTrans, l->n, width, 1, l->scaled, width, 0,
+              svm->kernel, (int)svm->stride);
+  mr_smo_mirror_kernel(svm);
+  mr_smo_start(svm, l->c);
+  return mr_smo_solve(svm, SVM_TOLERANCE);
 }
 
 /* Sets v, P and L for these multipliers, and gives g. */
@@ -157,11 +148,12 @@ static mr_status train_in_subspace(learner *l, double *objective) {
               l->axes, l->rank, 0, l->projected, l->dims);
   for (size_t k = 0; k < (size_t)l->n * l->dims; k++) l->scaled[k] = (float)l->projected[k];
   MR_TRY(train_on_scaled(l, l->dims));
-  apply(CblasTrans, l->n, l->dims, l->projected, l->solution, l->weights);
+  apply(CblasTrans, l->n, l->dims, l->projected, l->svm.coefficients, l->weights);
   apply(CblasNoTrans, l->n, l->dims, l->projected, l->weights, l->trial);
   *objective = squared_length(l->dims, l->weights) / 2;
   for (int i = 0; i < l->n; i++)
-    *objective += cost_of(l, i) * fmax(0, 1 - l->labels[i] * (l->trial[i] + l->bias));
+    *objective +=
+        (l->svm.high[i] - l->svm.low[i]) * fmax(0, 1 - l->labels[i] * (l->trial[i] + l->svm.bias));
   for (size_t k = 0; k < (size_t)l->dims; k++) {
     const double *axis = l->axes + k * l->rank;
     double lost = l->diagonal[k];
@@ -186,7 +178,7 @@ static mr_status find_ascent(learner *l, double *slope) {
   MR_TRY(train_on_scaled(l, l->rank));
   *slope = 0;
   for (int i = 0; i < l->n; i++) {
-    l->step[i] = l->solution[i] - l->c[i];
+    l->step[i] = l->svm.coefficients[i] - l->c[i];
     *slope += l->step[i] * (l->labels[i] - l->trial[i]);
   }
   return MR_OK;
@@ -198,7 +190,8 @@ static mr_status climb(learner *l, double *bound) {
   MR_TRY(find_ascent(l, &slope));
   for (int halvings = 0; halvings <= MAX_HALVINGS && slope > 0; halvings++) {
     double length = ldexp(1, -halvings);
-    for (int i = 0; i < l->n; i++) l->trial[i] = l->c[i] + length * l->step[i];
+    for (int i = 0; i < l->n; i++)
+      l->trial[i] = fmin(fmax(l->c[i] + length * l->step[i], l->svm.low[i]), l->svm.high[i]);
     MR_TRY(choose_axes(l, l->trial, &reached));
     if (reached <= *bound + length * slope / 4) continue;
     cblas_dcopy(l->n, l->trial, 1, l->c, 1);
@@ -217,7 +210,7 @@ static mr_status iterate(learner *l, double *direction, mr_pcs3vm_report *report
     MR_TRY(train_in_subspace(l, &objective));
     if (objective < report->objective) {
       report->objective = objective;
-      report->bias = l->bias;
+      report->bias = l->svm.bias;
       apply(CblasTrans, l->dims, l->rank, l->axes, l->weights, direction);
     }
     if (++report->rounds == l->problem->max_rounds ||
@@ -248,8 +241,8 @@ static mr_status fit_concept(void *context, size_t concept, size_t worker) {
   mr_blas_serial();
   MR_TRY(gather(&l, concept, &positives));
   if (positives == 0 || positives == (size_t)l.n) return MR_OK;
-  MR_TRY(train_supervised(&l));
-  report->bias = l.bias;
+  MR_TRY(train_supervised(&l, positives));
+  report->bias = l.svm.bias;
   l.mu = problem->rho * squared_length(l.rank, l.v) / problem->variances[l.dims - 1];
   if (!isnormal(l.mu)) return MR_OK;
   for (size_t k = 0; k < rank; k++) l.diagonal[k] = l.mu * problem->variances[k];

@@ -9,7 +9,7 @@
 #include "learn/blas.h"
 #include "learn/kernel_set.h"
 
-enum { PANEL = 32, STRIP = 128, BLOCK_ROWS = 1024 };
+enum { PANEL = 32, STRIP = 128, REFLECTORS = 96, VECTORS = 320, BLOCK_ROWS = 1024 };
 
 static const double LEAST_EIGENVALUE = 1e-8; /* of the largest; below it lies f32 rounding */
 
@@ -55,34 +55,34 @@ static mr_status tridiagonalise(reduction *r, double *diagonal, double *off_diag
 static mr_status reflect_strip(void *context, size_t strip, size_t worker) {
   (void)worker;
   const reduction *r = context;
-  int n = r->n, cols = (int)mr_min(STRIP, n - strip * STRIP);
-  MR_SCOPED double *work = mr_allocate((size_t)STRIP * PANEL, sizeof *work);
+  int n = r->n, cols = (int)mr_min(VECTORS, n - strip * VECTORS);
+  MR_SCOPED double *work = mr_allocate((size_t)VECTORS * REFLECTORS, sizeof *work);
   if (!work) return mr_out_of_memory();
   mr_blas_serial();
-  for (int first = (n - 2) / PANEL * PANEL; first >= 0; first -= PANEL)
+  for (int first = (n - 2) / REFLECTORS * REFLECTORS; first >= 0; first -= REFLECTORS)
     LAPACKE_dlarfb_work(LAPACK_COL_MAJOR, 'L', 'N', 'F', 'C', n - 1 - first, cols,
-                        (int)mr_min(PANEL, n - 1 - first), r->a + (size_t)first * (n + 1) + 1, n,
-                        r->w + (size_t)first * PANEL, PANEL,
-                        r->vectors + strip * STRIP * n + first + 1, n, work, STRIP);
+                        (int)mr_min(REFLECTORS, n - 1 - first), r->a + (size_t)first * (n + 1) + 1,
+                        n, r->w + (size_t)first * REFLECTORS, REFLECTORS,
+                        r->vectors + strip * VECTORS * n + first + 1, n, work, VECTORS);
   return MR_OK;
 }
 
 static mr_status transform_back(reduction *r) {
   int n = r->n;
   if (n < 2) return MR_OK;
-  for (int first = 0; first < n - 1; first += PANEL)
+  for (int first = 0; first < n - 1; first += REFLECTORS)
     LAPACKE_dlarft_work(LAPACK_COL_MAJOR, 'F', 'C', n - 1 - first,
-                        (int)mr_min(PANEL, n - 1 - first), r->a + (size_t)first * (n + 1) + 1, n,
-                        r->tau + first, r->w + (size_t)first * PANEL, PANEL);
-  return mr_parallel_for(mr_ceil_div(n, STRIP), reflect_strip, r);
+                        (int)mr_min(REFLECTORS, n - 1 - first), r->a + (size_t)first * (n + 1) + 1,
+                        n, r->tau + first, r->w + (size_t)first * REFLECTORS, REFLECTORS);
+  return mr_parallel_for(mr_ceil_div(n, VECTORS), reflect_strip, r);
 }
 
 mr_status mr_symmetric_eigen(mr_matrix a, double *values) {
   size_t n = a.rows;
-  MR_SCOPED double *memory = mr_allocate(n * (n + PANEL + 3), sizeof *memory);
+  MR_SCOPED double *memory = mr_allocate(n * (n + REFLECTORS + 3), sizeof *memory);
   if (!memory) return mr_out_of_memory();
   double *diagonal = memory, *off_diagonal = diagonal + n, *tau = off_diagonal + n, *w = tau + n;
-  reduction r = {a.data, tau, w, w + n * PANEL, (int)n, 0};
+  reduction r = {a.data, tau, w, w + n * REFLECTORS, (int)n, 0};
   mr_blas_serial();
   MR_TRY(tridiagonalise(&r, diagonal, off_diagonal));
   if (LAPACKE_dstedc(LAPACK_COL_MAJOR, 'I', r.n, diagonal, off_diagonal, r.vectors, r.n) != 0)

@@ -138,7 +138,7 @@ static mr_status validate_kernel(void *context, size_t task, size_t worker) {
     folds++;
     for (size_t setting = 0; setting < settings; setting++) {
       /* Costs ascend, so each solution is a feasible start for the next. */
-      if (setting % grid->cost_count == 0) mr_smo_start(&s.svm);
+      if (setting % grid->cost_count == 0) mr_smo_start(&s.svm, NULL);
       MR_TRY(solve(grid, setting, fold, &s));
       for (size_t i = 0; i < s.count; i++)
         s.scores[i] = s.folds[i] == fold ? (float)mr_smo_decision(&s.svm, i) : NAN;
@@ -169,7 +169,7 @@ static mr_status train_column(void *context, size_t task, size_t worker) {
   base->count = 0;
   base->bias = 0;
   if (s.count == 0) return MR_OK;
-  mr_smo_start(&s.svm);
+  mr_smo_start(&s.svm, NULL);
   MR_TRY(solve(b->grid, base->point % settings, 0, &s));
   base->bias = s.svm.bias;
   for (size_t i = 0; i < s.count; i++) {

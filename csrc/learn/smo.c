@@ -42,11 +42,17 @@ void mr_smo_mirror_kernel(mr_smo *smo) {
         smo->kernel[k * smo->stride + i] = smo->kernel[i * smo->stride + k];
 }
 
-void mr_smo_start(mr_smo *smo) {
+void mr_smo_start(mr_smo *smo, const double *coefficients) {
   for (size_t i = 0; i < smo->count; i++) {
     smo->diagonal[i] = kernel_row(smo, i)[i];
     smo->residuals[i] = smo->labels[i];
-    smo->coefficients[i] = 0;
+    smo->coefficients[i] = coefficients ? coefficients[i] : 0;
+  }
+  for (size_t i = 0; i < smo->count; i++) {
+    double coefficient = smo->coefficients[i];
+    if (coefficient == 0) continue;
+    const float *row = kernel_row(smo, i);
+    for (size_t k = 0; k < smo->count; k++) smo->residuals[k] -= coefficient * row[k];
   }
 }
 

@@ -1,5 +1,5 @@
 /* The SVM dual by sequential minimal optimisation, with LIBSVM's pair selection (Fan, Chen and Lin
- * 2005), for RS-Bag, which solves thousands of small related problems. Unlike LIBSVM it starts from
+ * 2005), for learners that solve thousands of small related problems. Unlike LIBSVM it starts from
  * the previous solution, takes a bound for each example, and reads a dense kernel in place. */
 #ifndef MR_LEARN_SMO_H
 #define MR_LEARN_SMO_H
@@ -37,8 +37,9 @@ static inline void mr_smo_set_cost(mr_smo *smo, size_t i, double cost) {
   smo->high[i] = smo->labels[i] > 0 ? cost : 0;
 }
 
-/* Starts from zero. Call it whenever the kernel has changed, or a cost has fallen. */
-void mr_smo_start(mr_smo *smo);
+/* Starts from these coefficients, or from zero if NULL. Call it whenever the kernel has changed, or
+ * a cost has fallen. */
+void mr_smo_start(mr_smo *smo, const double *coefficients);
 
 /* Improves the coefficients until no pair violates optimality by `tolerance` (LIBSVM's eps). */
 mr_status mr_smo_solve(mr_smo *smo, double tolerance);

@@ -34,7 +34,7 @@ pcs3vm.options = {
 
 ---@return integer
 function pcs3vm.bytes_a_pair()
-  return 56
+  return 40
 end
 
 ---@param problem moonreel.Problem
