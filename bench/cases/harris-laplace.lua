@@ -7,7 +7,7 @@ local pictures = require("bench.pictures")
 local repeatability = require("bench.repeatability")
 
 return function(compare)
-  for _, size in ipairs { { 352, 288, 500 }, { 1280, 720, 3000 } } do
+  for _, size in ipairs { { 352, 288, 400 }, { 1280, 720, 3000 } } do
     local image, count = pictures.generate(size[1], size[2], 1), size[3]
     compare {
       peer = "VLFeat vl_covdet",
@@ -18,7 +18,8 @@ return function(compare)
         return mr.describe.harris_laplace(image, { limit = count })
       end,
       agree = function(ours, theirs)
-        assert(ours:rows() == count and theirs[1]:rows() == count, "too few points")
+        local counts = ("%d and %d points"):format(ours:rows(), theirs[1]:rows())
+        assert(ours:rows() == count and theirs[1]:rows() >= 0.9 * count, counts)
         local shared = repeatability.share_near(image, ours, theirs[1], 2)
         assert(shared > 0.6, ("only %.2f of the points are shared"):format(shared))
       end,

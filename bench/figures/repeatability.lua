@@ -15,7 +15,8 @@ local function vlfeat(images)
   local matrices = tables.map(images, function(image)
     return image:matrix()
   end)
-  local scripts, inputs = files.parent(arg[0]) .. "/../peers", { pictures = matrices, count = POINTS }
+  local scripts, inputs =
+    files.parent(arg[0]) .. "/../peers", { pictures = matrices, count = POINTS }
   local other <close> = peer.start(scripts, "harris-laplace", inputs, 1)
   return (select(2, other:result()))
 end

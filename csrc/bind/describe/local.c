@@ -5,6 +5,8 @@
 /* Rounding noise must never be normalised into a descriptor. */
 static const double LEAST_CONTRAST = 1e-3;
 
+enum { MOST_BYTES = 1 << 30 };
+
 static mr_dense_grid check_grid(lua_State *L, int arg) {
   mr_dense_grid grid = {.step = mr_size_field(L, arg, "step", 6, 1, MR_MAX_IMAGE_SIDE),
                         .smoothing = (float)mr_number_field(L, arg, "smoothing", 0, 0, 0.25)};
@@ -94,6 +96,11 @@ static int l_local_descriptors(lua_State *L) {
     const mr_local_request *request = &requests[i % request_count];
     size_t rows = mr_local_capacity(request, images[i / request_count]);
     size_t size = request->descriptor ? mr_local_size(request->descriptor) : 0;
+    if (rows * size > MOST_BYTES)
+      mr_raise(L,
+               "%zu descriptors of one image take over 1 GiB; use a larger step, fewer scales or a "
+               "smaller image",
+               rows);
     results[i].descriptors = own_matrix(L, owners, MR_U8, rows, size);
     results[i].points = own_matrix(L, owners, MR_F32, rows, MR_POINT_COLUMNS);
   }

@@ -27,7 +27,7 @@ static inline uint8_t hsv_bin(int16_t red, int16_t green, int16_t blue) {
   int16_t thrice = 3 * chroma, saturation = (thrice >= high) + (thrice >= (int16_t)(2 * high));
   int16_t coloured = 9 * hue + 3 * saturation + (high >= 86) + (high >= 171);
   int16_t grey = 162 + (high >> 6);
-  return ((int16_t)(8 * chroma) < high) | (high < 32) ? grey : coloured;
+  return (((int16_t)(8 * chroma) < high) | (high < 32)) ? grey : coloured;
 }
 
 static inline void hsv_bins(const uint8_t *rgb, size_t count, uint8_t *restrict out) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "describe/kernels.h"
 
@@ -50,6 +51,7 @@ static mr_status widen(mr_cells *cells, size_t size) {
   MR_SCOPED float *line = mr_allocate(narrow.width, sizeof(float));
   if (!line) return mr_out_of_memory();
   for (size_t y = 0; y < narrow.height; y++) {
+    MR_TRY(mr_check_interrupt());
     sum_lines(narrow.data, narrow.width, narrow.height, y, reach, line);
     float *wide = mr_plane_row(cells->sums, y);
     for (size_t x = 0; x < columns; x++)

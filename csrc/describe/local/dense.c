@@ -94,6 +94,7 @@ static void write_surf(const layer *from, size_t first_cell, uint8_t *out) {
     size_t cell =
         first_cell + i / MR_CELLS_ACROSS * from->down + i % MR_CELLS_ACROSS * from->across;
     for (size_t lane = 0; lane < MR_SURF_LANES; lane++) {
+      // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every descriptor has a channel
       float value = from->cells[0].sums.data[cell * MR_SURF_LANES + lane];
       values[i * MR_SURF_LANES + lane] = value;
       squares[lane] += value * value;
@@ -124,6 +125,7 @@ mr_status mr_describe_dense(mr_channels *channels, const mr_local_descriptor *de
 
     size_t columns = points_along(width, size, grid->step);
     for (size_t y = 0; y < points_along(height, size, grid->step); y++) {
+      MR_TRY(mr_check_interrupt());
       float down = centre_of(y * grid->step, size, height);
       for (size_t x = 0; x < columns; x++, out += descriptors.cols) {
         (descriptor->surf ? write_surf : write_sift)(&cells, (y * cells.row_length + x) * cells.hop,

@@ -66,7 +66,10 @@ local function luma(image, octave, exact)
   end
   local finer = luma(image, octave - 1, exact)
   return plane_of(image, octave, function(x, y)
-    local sum = finer(2 * x, 2 * y) + finer(2 * x + 1, 2 * y) + finer(2 * x, 2 * y + 1) + finer(2 * x + 1, 2 * y + 1)
+    local sum = finer(2 * x, 2 * y)
+      + finer(2 * x + 1, 2 * y)
+      + finer(2 * x, 2 * y + 1)
+      + finer(2 * x + 1, 2 * y + 1)
     return exact and sum / 4 or (sum + 2) // 4
   end)
 end
@@ -123,10 +126,12 @@ formulas["color-correlogram"] = function(image, region)
   local bins, width, height = reference.channel(image, hsv_bin), image:size()
   local function count(same_only)
     return histogram(region, 0, 166, function(x, y)
-      local window = { math.max(x - 8, 0), math.max(y - 8, 0), math.min(x + 9, width), math.min(y + 9, height) }
-      return bins(x, y), #over(window, 0, function(u, v)
-        return (not same_only or bins(u, v) == bins(x, y)) or nil
-      end) - 1
+      local window =
+        { math.max(x - 8, 0), math.max(y - 8, 0), math.min(x + 9, width), math.min(y + 9, height) }
+      return bins(x, y),
+        #over(window, 0, function(u, v)
+          return (not same_only or bins(u, v) == bins(x, y)) or nil
+        end) - 1
     end)
   end
   local neighbours = count(false)
@@ -138,7 +143,11 @@ end
 formulas["color-moments"] = function(image, region)
   return joined(1, 3, function(channel)
     local mean, variance, third = moments(over(region, 0, lab(image, channel)))
-    return { mean / 100, variance ^ 0.5 / 100, (third < 0 and -1 or 1) * math.abs(third) ^ (1 / 3) / 100 }
+    return {
+      mean / 100,
+      variance ^ 0.5 / 100,
+      (third < 0 and -1 or 1) * math.abs(third) ^ (1 / 3) / 100,
+    }
   end)
 end
 
@@ -146,10 +155,16 @@ formulas["wavelet-texture"] = function(image, region)
   return joined(1, 4, function(level)
     local low = luma(image, level - 1, true)
     return tables.map({ { -1, 1 }, { 1, -1 }, { -1, -1 } }, function(sign)
-      return (select(2, moments(over(region, level, function(x, y)
-        local upper = low(2 * x, 2 * y) + sign[1] * low(2 * x + 1, 2 * y)
-        return (upper + sign[2] * (low(2 * x, 2 * y + 1) + sign[1] * low(2 * x + 1, 2 * y + 1))) / 4
-      end))))
+      return (
+        select(
+          2,
+          moments(over(region, level, function(x, y)
+            local upper = low(2 * x, 2 * y) + sign[1] * low(2 * x + 1, 2 * y)
+            return (upper + sign[2] * (low(2 * x, 2 * y + 1) + sign[1] * low(2 * x + 1, 2 * y + 1)))
+              / 4
+          end))
+        )
+      )
     end)
   end)
 end
@@ -225,7 +240,8 @@ formulas["weibull-edges"] = function(image, region)
   end)
 end
 
-local AROUND = { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 } }
+local AROUND =
+  { { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 } }
 
 formulas["binary-patterns"] = function(image, region)
   local uniform = { [0] = true, [255] = true } -- and every run of ones, going round
@@ -269,7 +285,9 @@ end
 formulas["lab-histogram"] = function(image, region)
   local l, a, b, tints = lab(image, 1), lab(image, 2), lab(image, 3), { -40, -18, -5, 5, 18, 40 }
   return histogram(region, 0, 196, function(x, y)
-    return 49 * passed(l(x, y), { 25, 50, 75 }) + 7 * passed(a(x, y), tints) + passed(b(x, y), tints)
+    return 49 * passed(l(x, y), { 25, 50, 75 })
+      + 7 * passed(a(x, y), tints)
+      + passed(b(x, y), tints)
   end)
 end
 

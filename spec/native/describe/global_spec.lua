@@ -61,7 +61,11 @@ describe("the global descriptor", function()
   for index, descriptor in ipairs(pool.descriptors) do
     it(descriptor .. " equals its formula", function()
       local filters = descriptor == "gabor-texture" or descriptor == "weibull-edges"
-      check(picture(filters and 21 or 70 + index, filters and 10 or 27, index), descriptor, filters and "vertical-parts" or "grid")
+      check(
+        picture(filters and 21 or 70 + index, filters and 10 or 27, index),
+        descriptor,
+        filters and "vertical-parts" or "grid"
+      )
     end)
   end
 end)
@@ -92,7 +96,10 @@ describe("the global pool", function()
     local image = picture(50, 37, 2)
     for name, values in pairs(mr.describe.pool(image)) do
       local request = pool.by_name[name]
-      assert.equal(values:bytes(), mr.describe.global(image, request.descriptor, request.layout):bytes())
+      assert.equal(
+        values:bytes(),
+        mr.describe.global(image, request.descriptor, request.layout):bytes()
+      )
     end
   end)
 

@@ -38,7 +38,10 @@ describe("Harris-Laplace", function()
 
   it("keeps the strongest points, the same in every variant", function()
     support.each_variant(function()
-      assert.same(points:slice(1, 40):values(), mr.describe.harris_laplace(image, { limit = 40 }):values())
+      assert.same(
+        points:slice(1, 40):values(),
+        mr.describe.harris_laplace(image, { limit = 40 }):values()
+      )
     end)
   end)
 
@@ -48,7 +51,10 @@ describe("Harris-Laplace", function()
       return upright:pixel(y + 1, 65 - x)
     end)
     local function strongest(picture)
-      return mr.describe.at(picture, mr.describe.harris_laplace(picture, { limit = 5, oriented = true }))
+      return mr.describe.at(
+        picture,
+        mr.describe.harris_laplace(picture, { limit = 5, oriented = true })
+      )
     end
     assert.equal(5, strongest(upright):rows())
     support.assert_close(strongest(upright), strongest(turned), 1)

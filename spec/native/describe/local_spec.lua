@@ -33,9 +33,13 @@ describe("dense SIFT", function()
     for seed = 1, 10 do
       local image = reference.picture(27 + random:integer(45), 27 + random:integer(20), seed)
       local cells, smoothing = { 1 + random:integer(8), 1 + random:integer(8) }, seed % 3 / 10
-      check_dense(image, { step = random:integer(9), cells = cells, smoothing = smoothing }, function(point)
-        return reference.dense_sift(image, point, "sift", smoothing)
-      end)
+      check_dense(
+        image,
+        { step = random:integer(9), cells = cells, smoothing = smoothing },
+        function(point)
+          return reference.dense_sift(image, point, "sift", smoothing)
+        end
+      )
     end
   end)
 
@@ -53,7 +57,8 @@ describe("dense SIFT", function()
       return red, red, red
     end)
     for _, name in ipairs { "opponent-sift", "c-sift", "rg-sift" } do
-      local expected = tables.extend(base.filled(1, 256, 0):values(), mr.describe.dense(grey):row(1))
+      local expected =
+        tables.extend(base.filled(1, 256, 0):values(), mr.describe.dense(grey):row(1))
       assert.same(expected, mr.describe.dense(grey, { descriptor = name }):row(1))
     end
   end)
@@ -68,13 +73,22 @@ describe("dense SURF", function()
       end)
     end
   end)
+
+  it("is unchanged by the scale and shift of intensity", function()
+    local image, opts = reference.picture(50, 40, 1), { descriptor = "surf" }
+    local lit = reference.recolour(image, function(r, g, b)
+      return 2 * r + 70, 2 * g + 70, 2 * b + 70
+    end)
+    support.assert_close(mr.describe.dense(image, opts), mr.describe.dense(lit, opts), 1)
+  end)
 end)
 
 describe("SIFT at points", function()
   it("equals Lowe's definition at any position and angle", function()
     local image, random = reference.picture(45, 38, 4), base.random(4)
     for trial = 1, 10 do
-      local scale, opts = 1.6 * 2 ^ ((trial % 3 - 1) / 3), { descriptor = FAMILY[trial % #FAMILY + 1] }
+      local scale, opts =
+        1.6 * 2 ^ ((trial % 3 - 1) / 3), { descriptor = FAMILY[trial % #FAMILY + 1] }
       local point = { random:uniform(), random:uniform(), scale, 14 * random:uniform() - 7 }
       local expected = reference.keypoint_sift(image, point, opts.descriptor)
       support.each_variant(function()
@@ -141,7 +155,9 @@ describe("a change of", function()
       for _, name in ipairs(FAMILY) do
         local function describe_both_ways(picture)
           local opts = { descriptor = name }
-          return base.stack({ mr.describe.dense(picture, opts), (mr.describe.at(picture, points, opts)) }):values()
+          return base
+            .stack({ mr.describe.dense(picture, opts), (mr.describe.at(picture, points, opts)) })
+            :values()
         end
         local before, largest = describe_both_ways(image), 0
         for index, value in ipairs(describe_both_ways(lit)) do
@@ -195,12 +211,19 @@ describe("local descriptors", function()
   it("name what is wrong with a call", function()
     local image = reference.picture(20, 20, 1)
     support.raises("expected an image", mr.describe.dense, "frame.jpg")
-    support.raises("did you mean 'opponent-sift'", mr.describe.dense, image, { descriptor = "opponentsift" })
+    support.raises(
+      "did you mean 'opponent-sift'",
+      mr.describe.dense,
+      image,
+      { descriptor = "opponentsift" }
+    )
     support.raises("did you mean 'step'", mr.describe.dense, image, { stpe = 4 })
     support.raises("cells must list 1 to 8 sizes", mr.describe.dense, image, { cells = {} })
     support.raises("must be at least 2", mr.describe.dense, image, { cells = { 1 } })
     support.raises("only sampled densely", mr.describe.at, image, {}, { descriptor = "surf" })
     local huge = base.image(4097, 4096, ("\0"):rep(3 * 4097 * 4096))
     support.raises("too large to describe", mr.describe.dense, huge)
+    local large = base.image(3000, 2000, ("\0"):rep(3 * 3000 * 2000))
+    support.raises("use a larger step", mr.describe.dense, large, { step = 1 })
   end)
 end)

@@ -13,7 +13,7 @@ local modules = tables.lazy({
 
 local words = { sample_frames = 400 }
 
-local SAMPLES_PER_WORD = 25
+local SAMPLES_PER_WORD, MOST_LEVELS = 25, 8
 local FRAMES_PER_THREAD = 2 -- a frame's descriptors take megabytes
 
 local RULES = tables.merge(require("moonreel.index.kinds.common"), {
@@ -29,8 +29,8 @@ local RULES = tables.merge(require("moonreel.index.kinds.common"), {
 ---@return integer[][]
 local function check_pyramid(where, pyramid)
   local parts = { "integer", min = 1, max = 8, required = true }
-  if #pyramid == 0 then
-    errors.fail("%s: pyramid must list at least one { across, down }", where)
+  if #pyramid == 0 or #pyramid > MOST_LEVELS then
+    errors.fail("%s: pyramid must list 1 to %d levels of { across, down }", where, MOST_LEVELS)
   end
   return tables.map(pyramid, function(level)
     options.value(where, "each level of pyramid", level, { "table" })
@@ -89,7 +89,10 @@ function words.learn(recipes, images)
   return tables.map(recipes, function(recipe, index)
     local signed = recipe.descriptor == "surf"
     local opts = { words = recipe.words, seed = recipe.seed, signed = signed }
-    return modules.codebook.learn(samples[index], opts)
+    -- Flat pictures have no corners. They get the one word that describes a flat patch.
+    local sample = samples[index]
+    if sample:rows() == 0 then sample = base.filled(1, sample:cols(), 0, "u8") end
+    return modules.codebook.learn(sample, opts)
   end)
 end
 
@@ -97,10 +100,7 @@ end
 ---@param assets table
 ---@return { dims: integer, type: string, kernel: string }
 function words.layout(recipe, assets)
-  local regions = 0
-  for _, level in ipairs(recipe.pyramid) do
-    regions = regions + level[1] * level[2]
-  end
+  local regions = modules.codebook.cells(recipe.pyramid)
   return { dims = regions * #modules.codebook.open(assets), type = "root8", kernel = "chi2" }
 end
 
