@@ -51,7 +51,10 @@ local function next_clip(random, clips, previous)
   while true do
     local clip = choose(random, clips)
     if not previous then return clip, false end
-    if (clip.group == previous.group) == same_group and (clip.label == previous.label) == same_class then
+    if
+      (clip.group == previous.group) == same_group
+      and (clip.label == previous.label) == same_class
+    then
       return clip, same_group
     end
   end
@@ -60,7 +63,9 @@ end
 local function next_transition(random)
   local kind = choose(random, TYPES)
   if kind == "cut" then return { kind = kind, frames = 0 } end
-  if kind == "dissolve" then return { kind = kind, effect = "fade", frames = between(random, 3, 40) } end
+  if kind == "dissolve" then
+    return { kind = kind, effect = "fade", frames = between(random, 3, 40) }
+  end
   local effect = choose(random, kind == "wipe" and WIPES or { "fadeblack", "fadewhite" })
   return { kind = kind, effect = effect, frames = between(random, 8, 36) }
 end
@@ -80,8 +85,18 @@ local function shot_filter(random, frames, middle)
   local zoom = "zoompan=z='1+%s':x='(iw-iw/zoom)/2':y='(ih-ih/zoom)/2':d=1:s=192x144:fps=%d"
   sometimes(0.12, zoom, progress:format("in"), RATE)
   sometimes(0.15, "eq=contrast=0.5:brightness=-0.2:saturation=0.5")
-  sometimes(0.1, "eq=brightness='%.2f*%s':eval=frame", random:uniform() / 2 - 0.25, progress:format("n"))
-  sometimes(0.15, "drawbox=10:105:150:24:%s:fill:enable='gte(n,%d)'", choose(random, COLOURS), middle)
+  sometimes(
+    0.1,
+    "eq=brightness='%.2f*%s':eval=frame",
+    random:uniform() / 2 - 0.25,
+    progress:format("n")
+  )
+  sometimes(
+    0.15,
+    "drawbox=10:105:150:24:%s:fill:enable='gte(n,%d)'",
+    choose(random, COLOURS),
+    middle
+  )
   local flash, last = 0.15 + 0.6 * random:uniform(), middle + random:integer(3) - 1
   sometimes(0.3, "eq=brightness=%.2f:enable='between(n,%d,%d)'", flash, middle, last)
   return table.concat(chain, ",") .. (",settb=1/%d,setpts=N,format=yuv444p"):format(RATE)
@@ -113,10 +128,12 @@ local function write_video(path, clips, random)
     length, into = length + frames, out
   end
   graph[#graph + 1] = ("[j%d]%s"):format(SHOTS, choose(random, OVERLAYS))
-  local command = "ffmpeg -nostdin -v error -y %s -filter_complex_threads 1 -filter_complex \"%s\""
+  local command = 'ffmpeg -nostdin -v error -y %s -filter_complex_threads 1 -filter_complex "%s"'
     .. " -r %d -pix_fmt yuv420p -c:v mpeg4 -q:v 3 -threads 1 '%s'"
   local quoted = path:gsub("'", "'\\''")
-  assert(os.execute(command:format(table.concat(inputs, " "), table.concat(graph, ";"), RATE, quoted)))
+  assert(
+    os.execute(command:format(table.concat(inputs, " "), table.concat(graph, ";"), RATE, quoted))
+  )
   return table.concat(truth)
 end
 

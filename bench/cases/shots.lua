@@ -1,9 +1,9 @@
 -- Shot detection, with a key frame and a thumbnail for each shot, beside the ffmpeg command only
--- decoding the same H.264 file on as many threads. Its time includes starting the
--- process. The footage is generated scenes of 2.5 s with grain, at the bit rates of the web.
+-- decoding the same H.264 file on as many threads. The peer's time includes starting its process.
+-- The footage is generated scenes of 1.5 s with grain, at the bit rates of the web.
 local media = require("moonreel.media")
 
-local SCENES, SCENE_FRAMES = { "testsrc2", "smptehdbars" }, 75
+local SCENES, SCENE_FRAMES = { "testsrc2", "smptehdbars" }, 45
 
 local function ffmpeg(arguments, ...)
   assert(os.execute("ffmpeg -nostdin -v error -y " .. arguments:format(...)))
@@ -12,7 +12,8 @@ end
 local function write_video(path, case)
   local graph = ""
   for index, scene in ipairs(SCENES) do
-    local filter = "%s=s=%s:r=30,trim=end_frame=%d,scroll=h=0.002,noise=alls=8:allf=t,setsar=1[s%d];"
+    local filter =
+      "%s=s=%s:r=30,trim=end_frame=%d,scroll=h=0.002,noise=alls=8:allf=t,setsar=1[s%d];"
     graph = graph .. filter:format(scene, case.size, SCENE_FRAMES, index)
   end
   local encode = "-filter_complex '%s[s1][s2]concat' -preset veryfast -b:v %s '%s.mp4'"
@@ -22,8 +23,8 @@ end
 
 return function(compare, scratch)
   for _, case in ipairs {
-    { size = "352x288", rate = "700k", loops = 24 },
-    { size = "1920x1080", rate = "5M", loops = 3 },
+    { size = "352x288", rate = "700k", loops = 40 },
+    { size = "1920x1080", rate = "5M", loops = 4 },
   } do
     local path, shots = ("%s/%s.mp4"):format(scratch, case.size), case.loops * #SCENES
     write_video(path, case)

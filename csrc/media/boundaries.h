@@ -19,7 +19,8 @@ mr_status mr_watch_frame(mr_boundaries *boundaries, const AVFrame *frame);
 /* After the last frame: makes every answer certain. */
 void mr_finish_boundaries(mr_boundaries *boundaries);
 
-/* How a shot starts at this frame, if one does. Ask of each frame in turn, as it becomes certain. */
+/* How a shot starts at this frame, if one does. Ask of each frame in turn, as it becomes certain.
+ */
 mr_transition mr_boundary_at(mr_boundaries *boundaries, size_t number);
 
 #endif

@@ -9,7 +9,7 @@ enum { MR_HISTORY = 128 };
 
 typedef struct {
   mr_signature signature;
-  float step; /* the change in pixels from the frame before */
+  float step;      /* the change in pixels from the frame before */
   mr_mixture near; /* of the frames MR_NEAR before and after */
   bool cut;        /* a new picture starts here, and the old one does not return */
   bool fading;     /* part of a fade, so that nothing but `fade` may start a shot here */
@@ -46,7 +46,13 @@ static inline long mr_later(long a, long b) { return a > b ? a : b; }
 static const float MR_UNRELATED = 0.2F;
 
 /* Each needs this many later frames, unless the video has ended; blends need their cuts too. */
-enum { MR_NEAR = 2, MR_CUT_DELAY = 6, MR_FADE_DELAY = 25, MR_BLEND_DELAY = 40, MR_LONGEST_RADIUS = 24 };
+enum {
+  MR_NEAR = 2,
+  MR_CUT_DELAY = 6,
+  MR_FADE_DELAY = 25,
+  MR_BLEND_DELAY = 40,
+  MR_LONGEST_RADIUS = 24
+};
 
 bool mr_is_cut(mr_history *history, long frame);
 

@@ -37,8 +37,8 @@ mr_status mr_picker_offer(mr_picker *picker, const mr_candidate *frame);
 /* Makes this frame of the shot its key frame. */
 mr_status mr_picker_set_key(mr_picker *picker, const mr_candidate *frame);
 
-/* The key frame, by default within 1/48 of the shot's length of its middle, then up to `extras` others.
- * Returns how many. They last until the picker is cleared. */
+/* The key frame, by default within 1/48 of the shot's length of its middle, then up to `extras`
+ * others. Returns how many. They last until the picker is cleared. */
 size_t mr_pick(const mr_picker *picker, const mr_candidate *out[1 + MR_MAX_EXTRA_FRAMES]);
 
 void mr_clear_picker(mr_picker *picker);

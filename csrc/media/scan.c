@@ -70,7 +70,7 @@ static mr_status end_shot(video_scan *scan, double stop) {
                           .stop = stop,
                           .key_time = picked[0]->time,
                           .transition = scan->transition,
- .image_count = count};
+                          .image_count = count};
   for (size_t i = 0; i < count; i++) {
     shot.times[i] = picked[i]->time;
     for (size_t size = 0; size < options->size_count; size++)
@@ -222,10 +222,8 @@ mr_status mr_scan(mr_input *input, mr_scan_job job, mr_scan_options options, siz
                   mr_shot_sink sink, mr_event *end) {
   MR_TRY(mr_describe_input(input, &end->info));
   if (input->kind == MR_KIND_VIDEO) {
-    __attribute__((cleanup(close_scan))) video_scan scan = {.job = job,
-                                                            .options = options,
-                                                            .sink = sink,
-                                                            .picker.extras = options.extra_frames};
+    __attribute__((cleanup(close_scan))) video_scan scan = {
+        .job = job, .options = options, .sink = sink, .picker.extras = options.extra_frames};
     MR_TRY(mr_open_decoder(input, input->video, threads, &scan.decoder));
     return scan_video(&scan, end);
   }

@@ -36,7 +36,8 @@ static void resample(mr_plane from, size_t width, size_t height, uint8_t *out) {
     const uint8_t *lower = from.data + (ptrdiff_t)down.high * from.stride;
     uint16_t row[2 * WIDTH], below = (uint16_t)down.share, above = 256 - below;
 #pragma omp simd
-    for (size_t x = 0; x < from.width; x++) row[x] = (uint16_t)(upper[x] * above + lower[x] * below);
+    for (size_t x = 0; x < from.width; x++)
+      row[x] = (uint16_t)(upper[x] * above + lower[x] * below);
     for (size_t x = 0; x < width; x++) {
       tap at = across[x];
       *out++ = (row[at.low] * (256 - at.share) + row[at.high] * at.share + 32768) >> 16;
@@ -51,7 +52,8 @@ static void smooth(const int16_t *in, size_t gap, int16_t *out) {
     const int16_t *below = in + mr_min(y + gap, HEIGHT - 1) * WIDTH;
     int16_t row[WIDTH + 4];
 #pragma omp simd
-    for (size_t x = 0; x < WIDTH; x++) row[x + 2] = (int16_t)(above[x] + 2 * here[x] + below[x]) >> 2;
+    for (size_t x = 0; x < WIDTH; x++)
+      row[x + 2] = (int16_t)(above[x] + 2 * here[x] + below[x]) >> 2;
     row[0] = row[1] = row[2];
     row[WIDTH + 3] = row[WIDTH + 2] = row[WIDTH + 1];
 #pragma omp simd
@@ -100,7 +102,8 @@ static void find_detail(mr_signature *out) {
   out->texture = (float)texture / CELLS;
 }
 
-/* Each sample is shared among the eight nearest bins, so a slow drift moves the histogram slowly. */
+/* Each sample is shared among the eight nearest bins, so a slow drift moves the histogram slowly.
+ */
 static void count_colour(int32_t *colours, int y, int u, int v) {
   int values[3] = {y, 2 * u - 128, 2 * v - 128}, bin = 0; /* strong colours are rare */
   int shares[3][2];

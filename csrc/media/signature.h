@@ -9,12 +9,12 @@ enum { MR_COLOUR_LEVELS = 9, MR_COLOURS = 736 /* levels cubed, in whole vectors 
 
 typedef struct {
   uint8_t luma[MR_GRID_CELLS];
-  mr_padded_grid detail;     /* band-passed luma, with its brightness and contrast taken out */
+  mr_padded_grid detail;       /* band-passed luma, with its brightness and contrast taken out */
   int32_t colours[MR_COLOURS]; /* a YUV histogram */
-  float sharpness;           /* mean size of the band-passed luma, in grey levels */
-  float central_sharpness;   /* the same, clear of black bars, logos and tickers */
-  bool blank;                /* that centre is plain black or white */
-  float texture;             /* mean size of `detail` */
+  float sharpness;             /* mean size of the band-passed luma, in grey levels */
+  float central_sharpness;     /* the same, clear of black bars, logos and tickers */
+  bool blank;                  /* that centre is plain black or white */
+  float texture;               /* mean size of `detail` */
 } mr_signature;
 
 /* From 8-bit planes of Y, U and V, less than twice as wide as the grid. */
@@ -38,9 +38,9 @@ float mr_colour_change(const mr_signature *a, const mr_signature *b);
 
 /* How nearly a frame is a mixture of two others. */
 typedef struct {
-  float change;      /* in pixels, between the two */
-  float off_mean;    /* mean distance of its luma from their average: 0 halfway through a dissolve */
-  float off_range;   /* the same from the range between them: 0 in a wipe too */
+  float change;    /* in pixels, between the two */
+  float off_mean;  /* mean distance of its luma from their average: 0 halfway through a dissolve */
+  float off_range; /* the same from the range between them: 0 in a wipe too */
 } mr_mixture;
 
 mr_mixture mr_measure_mixture(const mr_signature *a, const mr_signature *middle,

@@ -152,6 +152,7 @@ void mr_open_scanners(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"next", l_next}, {"close", l_close}, {"__close", l_close}, {"__gc", l_close}, {NULL, NULL}};
   mr_define_type(L, SCANNER, methods);
-  static const luaL_Reg functions[] = {{"scan", l_scan}, {"match_blocks", l_match_blocks}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"scan", l_scan}, {"match_blocks", l_match_blocks}, {NULL, NULL}};
   luaL_setfuncs(L, functions, 0);
 }

@@ -10,7 +10,8 @@ describe("media files", function()
 
   it("are sound only when their one picture is cover art", function()
     local cover = clips.draw("cover.png", "color=red:64x64 -frames:v 1")
-    local arguments = "-f lavfi -i sine=d=1 -i %s -map 0 -map 1 -c:v copy -disposition:v attached_pic"
+    local arguments =
+      "-f lavfi -i sine=d=1 -i %s -map 0 -map 1 -c:v copy -disposition:v attached_pic"
     for _, name in ipairs { "song.flac", "song.m4a" } do
       local song = clips.make(name, arguments, cover)
       assert.equal("audio", media.probe({ song })[1].kind)

@@ -25,7 +25,16 @@ end
 
 local function flat(name, format, values, tags)
   local graph = "color=s=%s:d=0.2,format=%s,lutyuv=y=%d:u=%d:v=%d -c:v ffv1 %s"
-  return clips.draw(name, graph, values.size or "32x32", format, values[1], values[2], values[3], tags)
+  return clips.draw(
+    name,
+    graph,
+    values.size or "32x32",
+    format,
+    values[1],
+    values[2],
+    values[3],
+    tags
+  )
 end
 
 describe("pictures from media", function()
@@ -68,7 +77,8 @@ describe("pictures from media", function()
   end)
 
   it("show one field of interlaced video, neither black nor combed", function()
-    local combed = "color=s=64x64:d=0.2,format=yuv420p,geq='if(mod(Y,2),60,200)':128:128,setfield=tff"
+    local combed =
+      "color=s=64x64:d=0.2,format=yuv420p,geq='if(mod(Y,2),60,200)':128:128,setfield=tff"
     both_ways(clips.draw("fields.mp4", combed .. " -flags +ildct -crf 1"), function(image)
       assert.same({ 64, 64 }, { image:size() })
       for y = 1, 64 do
@@ -116,22 +126,31 @@ describe("pictures from media", function()
       local tags = "-color_range tv -colorspace bt2020nc -color_primaries bt2020 -color_trc "
       for index, grey in ipairs { 255 * (26 / 203) ^ (1 / 2.4), 240 } do
         local luma = math.floor(64 + 876 * levels[index])
-        both_ways(flat("hdr.mkv", "yuv420p10", { luma, 512, 512 }, tags .. transfer), function(image)
-          clips.assert_colour({ grey, grey, grey }, image, 5)
-        end)
+        both_ways(
+          flat("hdr.mkv", "yuv420p10", { luma, 512, 512 }, tags .. transfer),
+          function(image)
+            clips.assert_colour({ grey, grey, grey }, image, 5)
+          end
+        )
       end
     end
   end)
 
   it("come from RGB, paletted and grey video too", function()
-    for name, form in pairs { ["rgb.mkv"] = "format=bgr0 -c:v ffv1", ["moving.gif"] = "format=yuv420p,format=rgb8" } do
+    for name, form in pairs {
+      ["rgb.mkv"] = "format=bgr0 -c:v ffv1",
+      ["moving.gif"] = "format=yuv420p,format=rgb8",
+    } do
       both_ways(clips.draw(name, "%s,%s", clips.CORNERS, form), function(image)
         assert.equal("RGBB", clips.corners(image))
       end)
     end
-    both_ways(clips.draw("grey.mkv", "color=gray:32x32:d=0.2,format=gray -c:v ffv1"), function(image)
-      clips.assert_colour({ 128, 128, 128 }, image, 2)
-    end)
+    both_ways(
+      clips.draw("grey.mkv", "color=gray:32x32:d=0.2,format=gray -c:v ffv1"),
+      function(image)
+        clips.assert_colour({ 128, 128, 128 }, image, 2)
+      end
+    )
   end)
 
   it("pass through PNG unchanged, and show white through transparency", function()

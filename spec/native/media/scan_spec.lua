@@ -6,7 +6,8 @@ local tables = require("moonreel.util.tables")
 
 describe("media.scan", function()
   local counter = clips.draw("counter.mp4", clips.counter(100) .. " -crf 1 -g 8 -sc_threshold 0")
-  local edited = clips.draw("edited.mp4", clips.cuts { 20, 30, 25 } .. ",scale=768:576 -preset ultrafast")
+  local edited =
+    clips.draw("edited.mp4", clips.cuts { 20, 30, 25 } .. ",scale=768:576 -preset ultrafast")
 
   local function picked(job, extra_frames)
     job.path = job.path or counter
@@ -33,18 +34,24 @@ describe("media.scan", function()
     assert.same({ table.unpack(numbers, 1, 4) }, picked({ whole = true }, 3))
   end)
 
-  it("spreads other frames over a shot without I-frames, and repeats none in a short one", function()
-    local path = clips.draw("long_gop.mp4", clips.counter(100) .. " -crf 1 -sc_threshold 0")
-    local numbers = picked({ path = path, shots = { { 10, 97 } } }, 10)
-    table.sort(numbers)
-    for index, number in ipairs(numbers) do
-      assert.near(10 + 8 * (index - 0.5), number, 2)
+  it(
+    "spreads other frames over a shot without I-frames, and repeats none in a short one",
+    function()
+      local path = clips.draw("long_gop.mp4", clips.counter(100) .. " -crf 1 -sc_threshold 0")
+      local numbers = picked({ path = path, shots = { { 10, 97 } } }, 10)
+      table.sort(numbers)
+      for index, number in ipairs(numbers) do
+        assert.near(10 + 8 * (index - 0.5), number, 2)
+      end
+      assert.equal(3, #picked({ shots = { { 9, 11 } } }, 10))
     end
-    assert.equal(3, #picked({ shots = { { 9, 11 } } }, 10))
-  end)
+  )
 
   it("follows given shots and key frames, in frames or seconds", function()
-    assert.equal(13, picked({ shots = { { first_frame = 10, last_frame = 90, key_frame = 13 } } }, 4)[1])
+    assert.equal(
+      13,
+      picked({ shots = { { first_frame = 10, last_frame = 90, key_frame = 13 } } }, 4)[1]
+    )
     assert.equal(30, picked({ shots = { { start = 1, stop = 2, key_time = 1.2 } } })[1])
     local timed = { { start = 0.4, stop = 1 }, { start = 2, stop = 60, key_frame = 99 } }
     local shots = media.shots { path = counter, shots = timed }
@@ -67,24 +74,30 @@ describe("media.scan", function()
     end
   end)
 
-  it("gives the same frames whatever the other sizes, the threads or the source of the shots", function()
-    local function digests(job, sizes, threads)
-      return support.with_threads(threads, function()
-        return tables.map(media.shots(job, { sizes = sizes, extra_frames = 2 }), function(shot)
-          assert.same({ 100, 75 }, { shot.frames_at[100][1]:size() })
-          return base.digest(table.concat(tables.map(shot.frames_at[100], media.png)))
+  it(
+    "gives the same frames whatever the other sizes, the threads or the source of the shots",
+    function()
+      local function digests(job, sizes, threads)
+        return support.with_threads(threads, function()
+          return tables.map(media.shots(job, { sizes = sizes, extra_frames = 2 }), function(shot)
+            assert.same({ 100, 75 }, { shot.frames_at[100][1]:size() })
+            return base.digest(table.concat(tables.map(shot.frames_at[100], media.png)))
+          end)
         end)
-      end)
+      end
+      local alone = digests(edited, { 100 }, 1)
+      assert.equal(3, #alone)
+      assert.same(alone, digests(edited, { 700, 100 }, 3))
+      assert.same(alone, digests({ path = edited, shots = media.shots(edited) }, { 100 }, 2))
     end
-    local alone = digests(edited, { 100 }, 1)
-    assert.equal(3, #alone)
-    assert.same(alone, digests(edited, { 700, 100 }, 3))
-    assert.same(alone, digests({ path = edited, shots = media.shots(edited) }, { 100 }, 2))
-  end)
+  )
 
   it("keeps the order of the jobs, each with its own settings", function()
     local image = clips.draw("image.png", clips.CORNERS .. " -frames:v 1")
-    local events = clips.events({ edited, image, { path = edited, whole = true } }, { sizes = { 32, 16 } })
+    local events = clips.events(
+      { edited, image, { path = edited, whole = true } },
+      { sizes = { 32, 16 } }
+    )
     assert.same({ 1, 1, 1, 1, 2, 2, 3, 3 }, tables.pluck(events, "job"))
     assert.same({ 16, 8 }, { events[5].frames_at[16][1]:size() })
     assert.same({ 64, 32 }, { media.decode(events[5].thumbnail):size() })

@@ -37,7 +37,8 @@ describe("shot detection", function()
   end)
 
   it("finds cuts between plain cards", function()
-    local graph = "color=red:64x48:d=1[r];color=blue:64x48:d=1[b];color=s=64x48:d=1[k];[r][k][b]concat=3"
+    local graph =
+      "color=red:64x48:d=1[r];color=blue:64x48:d=1[b];color=s=64x48:d=1[k];[r][k][b]concat=3"
     assert.same({ 0, 25, 50 }, clips.first_frames(clips.draw("cards.mp4", graph)))
   end)
 
@@ -58,11 +59,14 @@ describe("shot detection", function()
     end)
   end
 
-  it("makes a shot of a long pause between fades, but not of the fades at a video's ends", function()
-    local graph = "[a]%s,fade=in:0:10,fade=out:48:12,tpad=stop=60[x];"
-      .. "[b]%s,fade=in:0:12,fade=out:45:10[y];[x][y]concat"
-    support.assert_close({ 0, 60, 120 }, clips.first_frames(film(graph, DRIFT, DRIFT)), 2)
-  end)
+  it(
+    "makes a shot of a long pause between fades, but not of the fades at a video's ends",
+    function()
+      local graph = "[a]%s,fade=in:0:10,fade=out:48:12,tpad=stop=60[x];"
+        .. "[b]%s,fade=in:0:12,fade=out:45:10[y];[x][y]concat"
+      support.assert_close({ 0, 60, 120 }, clips.first_frames(film(graph, DRIFT, DRIFT)), 2)
+    end
+  )
 
   it("ignores flashes, and still finds the cut after them", function()
     local flashes = "eq=brightness=0.3:enable='eq(n,8)+eq(n,11)',"
