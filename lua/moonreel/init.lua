@@ -42,6 +42,7 @@ local mr = require("moonreel.util.tables").lazy({
   search = "moonreel.search",
 
   -- Interactive use
+  session = "moonreel.session",
   repl = "moonreel.repl",
   help = "moonreel.reference.help",
   show = "moonreel.repl.show",

@@ -27,6 +27,13 @@ function Collection:search(topic, opts)
   return (require("moonreel.search.automatic").search(self, topic, opts))
 end
 
+---Starts an interactive search, or resumes the saved one of that name.
+---@param opts? moonreel.SessionOptions
+---@return moonreel.Session
+function Collection:session(opts)
+  return require("moonreel.session").open(self, opts)
+end
+
 ---Writes its detectors, with their codebooks, to one portable file.
 ---@param path string
 ---@param opts? {concepts?: string[]}

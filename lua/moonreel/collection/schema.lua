@@ -120,6 +120,14 @@ CREATE TABLE transcripts (
   UNIQUE (video, name)
 );
 
+-- Every action of every session. Entries name shots by id, so they outlive any change to these.
+CREATE TABLE session_log (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  session TEXT NOT NULL,
+  entry BLOB NOT NULL                     -- its time, the action and what it gave, packed
+);
+CREATE INDEX session_log_by_session ON session_log (session);
+
 -- Files that only save time, and are rebuilt when their key no longer fits.
 CREATE TABLE derived (name TEXT PRIMARY KEY, key TEXT NOT NULL, file TEXT NOT NULL REFERENCES files)
   WITHOUT ROWID;
