@@ -172,8 +172,8 @@ local function new_importer(c, opts)
   end
   if opts.video then
     local named = importer.by_stem[files.name(opts.video):lower()] or {}
-    importer.video =
-      single(named, base.realpath(opts.video) or opts.video, "'" .. opts.video .. "'")
+    local path = base.realpath(opts.video) or opts.video --[[@as string]]
+    importer.video = single(named, path, "'" .. opts.video .. "'")
   end
   return importer
 end
