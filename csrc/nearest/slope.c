@@ -39,7 +39,7 @@ static void score_stretch(const void *context, mr_matrix codes, size_t first) {
     float *out = job.out + first + row;
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
-      /* t is near 1/2, where five terms give exp(t) to 0.02%. */
+      /* t is seldom above 1/2, where five terms give exp(t) to 0.02%. */
       float t = job.gamma * (float)norms[i];
       float growth = 1 + t * (1 + t * (1.0F / 2 + t * (1.0F / 6 + t * (1.0F / 24))));
       out[i] = (job.offset + job.step * (float)dots[i]) / growth;

@@ -34,7 +34,7 @@ describe("classify", function()
     local marked = tables.extend(ids(1, 4), ids(6, 9))
     support.assert_close(
       expected,
-      classify(c, ids(5, 20, 5), marked, { negatives = 0 }):column(),
+      classify(c, ids(5, 20, 5), marked, { negatives = 0, gamma = 1 }):column(),
       0.02
     )
   end)

@@ -17,7 +17,7 @@ local tables = require("moonreel.util.tables")
 ---@field negatives? integer Random shots fill the negatives up to this many (default 200).
 ---@field seed? integer Of that sample (default 1).
 ---@field cost? number The SVM's C (default 1).
----@field gamma? number The kernel's width, in units of 1 / mean distance (default 1).
+---@field gamma? number The kernel's width, in units of 1 / mean distance (default 0.5).
 ---@field depth? integer In a large collection, scores below this rank are estimates (default 1000).
 
 local OPTIONS = {
@@ -25,7 +25,7 @@ local OPTIONS = {
   negatives = { "integer", default = 200, min = 0, max = 10000 },
   seed = { "integer", default = 1 },
   cost = { "number", default = 1, min = 1e-6, max = 1e6 },
-  gamma = { "number", default = 1, min = 1e-3, max = 100 },
+  gamma = { "number", default = 0.5, min = 1e-3, max = 100 },
   depth = { "integer", default = 1000, min = 1, max = 1 << 30 },
 }
 
