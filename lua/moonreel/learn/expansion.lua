@@ -11,6 +11,7 @@ local tables = require("moonreel.util.tables")
 ---@field bias number[]
 ---@field sparse? boolean The model keeps only the basis examples that count.
 ---@field parts? integer The number of models that it is the mean of.
+---@field [string] any What the method keeps for `describe`.
 
 local expansion = {}
 

@@ -28,7 +28,7 @@ methods.names = {
 ---@return moonreel.Method
 function methods.get(name)
   errors.lookup("method", name, tables.invert(methods.names))
-  return require("moonreel.learn." .. name)
+  return (require("moonreel.learn." .. name))
 end
 
 return methods

@@ -12,7 +12,7 @@ local tables = require("moonreel.util.tables")
 ---@field groups moonreel.Matrix An `i32` column.
 ---@field seed integer
 ---@field channels moonreel.Channel[]
----@field package assigned? moonreel.Matrix
+---@field assigned? moonreel.Matrix The folds, which a caller may set.
 local Problem = {}
 Problem.__index = Problem
 

@@ -21,12 +21,11 @@ local tables = require("moonreel.util.tables")
 
 local subspace = {}
 
--- How columns are scaled, and whether square roots are taken first.
 subspace.NORMALISATIONS = {
-  even = { "even", false },
-  zscore = { "deviation", false },
-  range = { "range", false },
-  root = { "even", true },
+  even = { scaling = "even" },
+  zscore = { scaling = "deviation" },
+  range = { scaling = "range" },
+  root = { scaling = "even", root = true },
 }
 
 local ROWS_FOR_A_SPACE, VALUES_AT_ONCE = 1000, 1 << 26
@@ -52,7 +51,8 @@ local function fit_spaces(values, names)
   local count = values:rows()
   local sample = values:take(base.random(1):sample(count, math.min(count, ROWS_FOR_A_SPACE)))
   return tables.map(names, function(name)
-    return native.rsbag_space(sample, table.unpack(subspace.NORMALISATIONS[name]))
+    local how = subspace.NORMALISATIONS[name]
+    return native.rsbag_space(sample, how.scaling, how.root)
   end)
 end
 
