@@ -1,2 +1,2 @@
 -- IBM's Baseline: random-subspace bagging on the global descriptors of key frames.
-return { title = "Baseline", method = "rsbag", frames = "key" }
+return { title = "Baseline", compete = false, method = "rsbag", frames = "key" }

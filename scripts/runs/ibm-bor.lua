@@ -12,5 +12,5 @@ return function(c, folder)
     local run = dofile(here .. "ibm-" .. name .. ".lua")
     runs[index] = type(run) == "function" and run(c, folder) or run
   end
-  return { title = "BOR", method = "best", runs = runs }
+  return { title = "BOR", compete = false, method = "best", runs = runs }
 end

@@ -1,2 +1,9 @@
 -- MediaMill's Luke: sequential forward selection, with AVG or MAX over all frames.
-return { title = "Luke", method = "forward", prefer = "visual", train_on = "key", frames = "best" }
+return {
+  title = "Luke",
+  compete = false,
+  method = "forward",
+  prefer = "visual",
+  train_on = "key",
+  frames = "best",
+}

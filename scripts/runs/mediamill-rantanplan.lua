@@ -4,4 +4,4 @@ for index, library in ipairs { "visual", "words", "dense-*", "harris-*", "global
   runs[index] =
     { title = library, method = "svm", prefer = library, train_on = "key", frames = "best" }
 end
-return { title = "Rantanplan", method = "best", runs = runs }
+return { title = "Rantanplan", compete = false, method = "best", runs = runs }

@@ -138,3 +138,31 @@ describe("runs", function()
     end
   end)
 end)
+
+describe("labels that exclude each other", function()
+  local c, rows = judged.collection(1.5), judged.labels(24)
+
+  local function total_probability(position)
+    local total = 0
+    for _, name in ipairs(judged.NAMES) do
+      total = total + judged.scores(c, name)[position]
+    end
+    return total
+  end
+
+  it("make probabilities that sum to less than 1", function()
+    c:learn(rows)
+    for position = 49, 72 do
+      assert(total_probability(position) < 1 and total_probability(position) > 0.5)
+    end
+  end)
+
+  it("are not assumed once a shot has two labels, or when the user says no", function()
+    local function kind(labels, opts)
+      return mr.concepts.train(c, labels, opts).detectors.kind
+    end
+    assert.equal("exclusive", kind(rows))
+    assert.equal("learnt", kind(rows, { compete = false }))
+    assert.equal("learnt", kind(tables.extend({ { file = "1/clip.mp4", label = "dog" } }, rows)))
+  end)
+end)

@@ -32,11 +32,14 @@ function command.configure(parser)
     :argname("NAME")
     :count("*")
   parser
-    :option("--frames", "How a shot's frames are combined: key, avg, max or best (default).")
+    :option("--frames", "How a shot's frames are combined: key, avg (default), max or best.")
     :convert(arguments.one_of("rule", { "key", "avg", "max", "best" }))
   parser
     :option("--source", "For cross-domain runs: a lexicon, or a folder with one for each label.")
     :argname("PATH")
+  parser
+    :option("--scoring", "exact, or fast (the default from 20,000 shots on).")
+    :convert(arguments.one_of("route", { "exact", "fast" }))
   parser:flag("--black-and-white", "Add that detector, which needs no labels.")
   parser:option("--seed", "Default: 1."):argname("N"):convert(arguments.integer(0))
   sharding.configure(parser)
@@ -83,6 +86,7 @@ function command.run(args, parser)
       concepts = args.concept[1] and args.concept,
       features = args.feature[1] and args.feature,
       frames = args.frames,
+      scoring = args.scoring,
       seed = args.seed,
     })
     if shards then

@@ -20,7 +20,15 @@ return function(set, rows)
       present = matrices[feature.name] and present or 0
     end
     local all = base.sequence(1, present)
-    return { examples = Examples.of(present, used, matrices), rows = all, layers = { all } }
+    local function map(name, change)
+      return change(matrices[name])
+    end
+    return {
+      examples = Examples.of(present, used, matrices),
+      rows = all,
+      layers = { all },
+      map = map,
+    }
   end
   local node = runs.from_data(set:model())
   return odds.probabilities(runs.score(node, examples --[[@as moonreel.Shots]]))

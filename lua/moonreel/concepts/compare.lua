@@ -43,10 +43,10 @@ end
 local function compare(c, source, given, opts)
   options.value("compare", "the runs", given, { "table", required = true })
   opts = options.check("compare", opts, OPTIONS)
-  local read, checked =
-    labels.read(c, source), tables.map(given, function(run)
-      return runs.check(run, c)
-    end)
+  local read = labels.read(c, source)
+  local checked = tables.map(given, function(run)
+    return runs.outermost(runs.check(run, c), read.training.labels)
+  end)
   local task, test = train.task(c, read, opts, checked), Shots.of(c, read.test.positions)
   local pieces = opts.folds and train.out_of_fold(checked, task, train.folds(task, read.folds))
     or {}

@@ -20,6 +20,7 @@ local concepts = {}
 ---@class moonreel.LearnOptions: moonreel.DetectionRun
 ---@field concepts? string[] Only these labels get detectors.
 ---@field seed? integer Default 1.
+---@field scoring? "exact"|"fast" Default: fast from 20,000 shots on.
 
 ---@class moonreel.TrainingShots: moonreel.LabelledShots
 ---@field held_out moonreel.Matrix Out-of-fold probabilities; NaN for what was never held out.
@@ -35,7 +36,11 @@ local concepts = {}
 ---@field video_groups table<integer, string>
 ---@field shots string Stands for the collection's shots, which positions refer to.
 
-local OPTIONS = { concepts = { "table" }, seed = { "integer", default = 1 } }
+local OPTIONS = {
+  concepts = { "table" },
+  seed = { "integer", default = 1 },
+  scoring = { "string", choices = { "exact", "fast" } },
+}
 
 ---Separates the options of `learn` itself from the run.
 ---@param opts? moonreel.LearnOptions
@@ -70,6 +75,7 @@ end
 function concepts.train(c, source, opts)
   local own, run = split_options(opts)
   local checked, read = runs.check(run, c), labels.read(c, source)
+  checked = runs.outermost(checked, read.training.labels)
   local task = train.task(c, read, own, { checked })
   local pieces = train.out_of_fold({ checked }, task, train.folds(task, read.folds))[1] or {}
   local node, separate = runs.fit(checked, task), task:assemble(pieces)
@@ -83,7 +89,7 @@ function concepts.train(c, source, opts)
       local about = { name = task.names[index], method = checked.title }
       return tables.merge(counts, about, { chosen = runs.describe(node, index) })
     end),
-    detectors = runs.data(node),
+    detectors = runs.route_for(tables.merge(runs.data(node), { scoring = own.scoring }), #c),
     training = {
       positions = task.shots.positions,
       labels = task.labels,

@@ -172,7 +172,7 @@ function lexicon.import(c, path, opts)
   end)
   base.interruptible(c.writing, c, function()
     lexicon.provide(c, loaded)
-    require("moonreel.concepts.save")(c, concepts, loaded.detectors)
+    require("moonreel.concepts.save")(c, concepts, runs.route_for(loaded.detectors, #c))
   end)
   return tables.pluck(concepts, "name")
 end

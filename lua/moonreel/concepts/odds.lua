@@ -7,7 +7,7 @@ local odds = {}
 
 ---@alias moonreel.Sigmoid {a: number[], b: number[]}
 
-local LAST = -1e30
+local LAST, FLAT = -1e30, 1e-6
 
 ---@param value any
 ---@param count integer
@@ -27,6 +27,16 @@ end
 function odds.calibrate(held_out, labels)
   local a, b = native.platt(held_out, labels)
   return { a = a, b = b }
+end
+
+---One sigmoid for all columns.
+---@param held_out moonreel.Matrix
+---@param labels moonreel.Matrix
+---@return moonreel.Sigmoid
+function odds.calibrate_together(held_out, labels)
+  local size = labels:rows() * labels:cols()
+  local a, b = native.platt(held_out:reshape(size, 1), labels:reshape(size, 1))
+  return { a = odds.repeated(a[1], labels:cols()), b = odds.repeated(b[1], labels:cols()) }
 end
 
 ---@param values moonreel.Matrix
@@ -101,29 +111,38 @@ end
 ---@field seconds? number
 ---@field summary? moonreel.Summary Of the held-out log-odds that calibrated its model.
 
+---The mean of the folds' summaries. A deviation is 0 if any fold's is.
+---@param pieces moonreel.Piece[]
+---@return {mean: number[], deviation: number[]}
+local function mean_summary(pieces)
+  local means, deviations, counts, flat = {}, {}, {}, {}
+  for _, piece in ipairs(pieces) do
+    for index, c in ipairs(piece.cols) do
+      means[c] = (means[c] or 0) + piece.summary.mean[index]
+      deviations[c] = (deviations[c] or 0) + piece.summary.deviation[index]
+      counts[c], flat[c] = (counts[c] or 0) + 1, flat[c] or piece.summary.deviation[index] < FLAT
+    end
+  end
+  for c, count in pairs(counts) do
+    means[c], deviations[c] = means[c] / count, flat[c] and 0 or deviations[c] / count
+  end
+  return { mean = means, deviation = deviations }
+end
+
 ---Puts the folds of each concept on one scale. Each fold's sigmoid is fitted to few groups, and its
 ---error would shuffle the folds against each other (0.05 of mean AP on 45 groups of clips).
 ---@param pieces moonreel.Piece[]
+---@param target? moonreel.Summary Default: the mean of theirs.
 ---@return moonreel.Piece[]
-function odds.aligned(pieces)
-  local totals = {}
-  for _, piece in ipairs(pieces) do
-    for index, c in ipairs(piece.cols) do
-      local total, deviation =
-        totals[c] or { mean = 0, deviation = 0, count = 0 }, piece.summary.deviation[index]
-      total.mean, total.deviation =
-        total.mean + piece.summary.mean[index], total.deviation + deviation
-      total.count, total.unknown = total.count + 1, total.unknown or deviation < 1e-6
-      totals[c] = total
-    end
-  end
+function odds.aligned(pieces, target)
+  local common = mean_summary(pieces)
+  target = target or common
   return tables.map(pieces, function(piece)
     local scales, offsets = odds.repeated(1, #piece.cols), odds.repeated(0, #piece.cols)
     for index, c in ipairs(piece.cols) do
-      if not totals[c].unknown then
-        scales[index] = totals[c].deviation / totals[c].count / piece.summary.deviation[index]
-        offsets[index] = totals[c].mean / totals[c].count
-          - piece.summary.mean[index] * scales[index]
+      if math.min(common.deviation[c], target.deviation[c]) >= FLAT then
+        scales[index] = target.deviation[c] / piece.summary.deviation[index]
+        offsets[index] = target.mean[c] - piece.summary.mean[index] * scales[index]
       end
     end
     return tables.merge(piece, { values = native.affine(piece.values, scales, offsets) })

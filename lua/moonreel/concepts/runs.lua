@@ -2,6 +2,7 @@
 -- gives a tree of the same shape, whose nodes score shots. Each kind has a file in kinds/.
 local Model = require("moonreel.learn.model")
 local bundle = require("moonreel.util.bundle")
+local linear = require("moonreel.concepts.linear")
 local methods = require("moonreel.learn.methods")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
@@ -9,6 +10,7 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.DetectionRun
 ---@field method? string A learner (default "svm"), or a way to combine runs; see doc/detectors.md.
 ---@field title? string Its name in reports.
+---@field compete? boolean Whether concepts compete where the labels exclude each other.
 ---@field [string] any The method's own options.
 
 ---@class moonreel.DetectorNode
@@ -21,6 +23,7 @@ local tables = require("moonreel.util.tables")
 ---@field check fun(run: table, c: moonreel.Collection): table May return a run of another kind.
 ---@field fit fun(run: table, task: moonreel.Task, compared?: boolean): moonreel.DetectorNode, moonreel.Matrix
 ---@field score fun(node: moonreel.DetectorNode, shots: moonreel.Shots): moonreel.Matrix
+---@field suits? fun(labels: moonreel.Matrix): boolean
 ---@field describe fun(node: moonreel.DetectorNode, concept: integer): string
 
 local runs = {}
@@ -34,7 +37,7 @@ end
 runs.methods = tables.keys(KIND_OF_METHOD)
 
 local sources = {}
-for _, name in pairs(tables.merge(KIND_OF_METHOD, { "joined", "monochrome" })) do
+for _, name in pairs(tables.merge(KIND_OF_METHOD, { "exclusive", "joined", "monochrome" })) do
   sources[name] = "moonreel.concepts.kinds." .. name
 end
 
@@ -52,8 +55,20 @@ function runs.check(run, c)
   given.method = options.value("learn", "method", given.method, rule)
   local name = KIND_OF_METHOD[given.method]
   local title = options.value("learn", "title", given.title, { "string", default = given.method })
-  given.title = nil
-  return tables.merge({ kind = name }, kinds[name].check(given, c), { title = title })
+  local compete = options.value("learn", "compete", given.compete, { "boolean" })
+  if compete == nil then compete = name == "learnt" or given.method == "best" end
+  given.title, given.compete = nil, nil
+  local checked = kinds[name].check(given, c)
+  return tables.merge({ kind = name }, checked, { title = title, compete = compete })
+end
+
+---Has the concepts of an outermost run compete, if it allows that and the labels exclude each other.
+---@param run table As `check` returns it.
+---@param labels moonreel.Matrix
+---@return table
+function runs.outermost(run, labels)
+  if not (run.compete and kinds.exclusive.suits(labels)) then return run end
+  return { kind = "exclusive", title = run.title, children = { run } }
 end
 
 ---@param run table As `check` returns it.
@@ -130,6 +145,29 @@ function runs.from_data(data)
     model.basis = bases[digest]
     return model
   end, {})
+end
+
+---Gives a tree's kernel models the fast route, or takes it from them.
+---@param data table As `data` returns it. It is changed.
+---@param fast boolean
+---@return table data
+local function set_route(data, fast)
+  local model = fast and data.model and not data.linear and Model.from_data(data.model)
+  data.linear = fast and (data.linear or model and linear.suits(model) and linear.distil(model))
+    or nil
+  for _, child in ipairs(data.children or {}) do
+    set_route(child, fast)
+  end
+  return data
+end
+
+---Chooses the route for scoring so many shots, unless the user has.
+---@param data table
+---@param shots integer
+---@return table data
+function runs.route_for(data, shots)
+  local fast = data.scoring == "fast" or data.scoring ~= "exact" and shots >= linear.FROM_SHOTS
+  return set_route(data, fast)
 end
 
 ---Whether a run, or one within it, also learns from shots without labels.

@@ -3,6 +3,7 @@ local Examples = require("moonreel.learn.examples")
 local base = require("moonreel.native.base")
 local bundle = require("moonreel.util.bundle")
 local column = require("moonreel.concepts.labels").column
+local native = require("moonreel.native.learn")
 local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
 
@@ -14,6 +15,7 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.Frames
 ---@field examples moonreel.Examples
 ---@field rows moonreel.Matrix Which of the shots each belongs to.
+---@field map fun(feature: string, change: function): moonreel.Matrix Applies a row-wise function.
 ---@field layers moonreel.Matrix[] The numbers of the key frames, of the second frames, and so on.
 
 ---@class moonreel.Shots
@@ -163,6 +165,19 @@ local function source(whole, features, extra_frames)
   return whole.sources[key]
 end
 
+---Rows that lie close together are read in place, with those between them, instead of copied.
+---@param values moonreel.Matrix[]
+---@param rows moonreel.Matrix
+---@param change fun(rows: moonreel.Matrix): moonreel.Matrix
+---@return moonreel.Matrix
+local function map_rows(values, rows, change)
+  local range = native.summarise(rows)
+  local first, last = math.tointeger(range.lowest[1]), math.tointeger(range.highest[1])
+  if last - first >= 2 * rows:rows() then return change(store.gather(values, rows)) end
+  local within = native.affine(rows, { 1 }, { 1 - first }):astype("i32")
+  return change(store.gather(values, base.sequence(first, last))):take(within)
+end
+
 ---The frames of the shots that have all these features.
 ---@param used moonreel.UsedFeature[]
 ---@param extra_frames integer At most this many besides the key frame.
@@ -181,11 +196,11 @@ function Shots:frames(used, extra_frames)
       own:take(rows[layer]), base.sequence(total + 1, total + rows[layer]:rows())
     total = total + rows[layer]:rows()
   end
-  return {
-    examples = found.examples:subset(base.stack(taken), used),
-    rows = base.stack(rows),
-    layers = layers,
-  }
+  local examples = found.examples:subset(base.stack(taken), used)
+  local function map(name, change)
+    return map_rows(found.parts[name].values, found.parts[name].rows:take(examples.rows), change)
+  end
+  return { examples = examples, rows = base.stack(rows), layers = layers, map = map }
 end
 
 return Shots

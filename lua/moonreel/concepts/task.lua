@@ -13,6 +13,7 @@ local tables = require("moonreel.util.tables")
 ---@field labels moonreel.Matrix Of those wanted.
 ---@field names string[] Of those wanted.
 ---@field seed integer
+---@field competing? boolean Whether its concepts will be weighed against each other.
 local Task = {}
 Task.__index = Task
 
@@ -42,7 +43,7 @@ end
 ---@param ... any
 ---@return any ...
 function Task:once(key, compute, ...)
-  key = key .. " " .. table.concat(self.concepts, " ")
+  key = ("%s %s %s"):format(key, self.competing, table.concat(self.concepts, " "))
   self.all.results = self.all.results or {}
   self.all.results[key] = self.all.results[key] or { compute(...) }
   return table.unpack(self.all.results[key])

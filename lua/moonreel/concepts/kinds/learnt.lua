@@ -2,6 +2,7 @@
 local Problem = require("moonreel.learn.problem")
 local bundle = require("moonreel.util.bundle")
 local features = require("moonreel.concepts.features")
+local linear = require("moonreel.concepts.linear")
 local native = require("moonreel.native.learn")
 local odds = require("moonreel.concepts.odds")
 local runs = require("moonreel.concepts.runs")
@@ -19,7 +20,7 @@ local OPTIONS = {
   prefer = { "string|table" },
   together = { "boolean" },
   kernel = { "string", choices = { "chi2", "rbf", "linear", "intersection" } },
-  frames = { "string", default = "best", choices = { "key", "avg", "max", "best" } },
+  frames = { "string", default = "avg", choices = { "key", "avg", "max", "best" } },
   extra_frames = { "integer", default = 10, min = 0, max = 10 },
   train_on = { "string", choices = { "key", "all" } },
 }
@@ -29,6 +30,8 @@ local MOST_TRAINING_FRAMES = 3000
 
 local PREFERRED = { rsbag = "global" }
 local HOLDS_OUT_A_PART = { rsbag = true }
+-- Margins have one scale for all concepts, and one sigmoid compares them with less noise than many.
+local HAS_MARGINS = { svm = true, forward = true, rsbag = true, pcs3vm = true }
 local WEIGHS_KERNELS = { mkfda = true, srkda = true, forward = true }
 
 ---A detector for each family of features, averaged over those that a shot has.
@@ -103,7 +106,8 @@ local function score_frames(node, shots)
   if not frames or frames.examples.count == 0 then
     return odds.repeated(native.assemble(shots.count, node.width, {}), #POOLS)
   end
-  local decisions = node.model:decide(frames.examples:subset(nil, node.model.features))
+  local decisions = node.linear and linear.decide(node.linear, frames)
+    or node.model:decide(frames.examples:subset(nil, node.model.features))
   return pool(node, decisions, frames, shots.count)
 end
 
@@ -128,14 +132,18 @@ local function fit_model(run, task, frames)
   node.model, node.features = model, model:needs()
   local piece = held_out and { values = held_out, rows = native.nonzero_rows(problem.labels) }
   held_out = native.assemble(problem.count, #node.concepts, { piece })
+  if task.competing and HAS_MARGINS[run.learner.method] then
+    model.sigmoid = odds.calibrate_together(held_out, problem.labels)
+  end
   return node, pool(node, held_out, frames, task.shots.count)
 end
 
 ---@param run table
 ---@param task moonreel.Task
 ---@param trained_frames integer Besides the key frame.
+---@param scale moonreel.Summary That of the model trained on the whole task.
 ---@return moonreel.Matrix[] held_out Pooled over all frames.
-local function validate(run, task, trained_frames)
+local function validate(run, task, trained_frames, scale)
   local pieces = task:once(run.key .. " folds", task.each_fold, task, function(kept, held)
     local node, inner = fit_model(run, kept, kept.shots:frames(run.features, trained_frames))
     return tables.map(score_frames(node, held), function(values)
@@ -143,7 +151,7 @@ local function validate(run, task, trained_frames)
     end)
   end)
   return tables.map(POOLS, function(_, index)
-    return task:assemble(odds.aligned(pieces[index] or {}))
+    return task:assemble(odds.aligned(pieces[index] or {}, scale))
   end)
 end
 
@@ -153,14 +161,16 @@ end
 ---@param pooling boolean Whether any shot has several frames.
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix
+---@return moonreel.Summary
 local function fit_and_pool(run, task, trained_frames, pooling)
   local node, pooled = fit_model(run, task, task.shots:frames(run.features, trained_frames))
-  if not (pooling and node.model) then return node, pooled[1] end
-  if trained_frames == 0 then pooled = validate(run, task, 0) end
+  local scale = native.summarise(pooled[1])
+  if not (pooling and node.model) or run.frames == "avg" then return node, pooled[1], scale end
+  if trained_frames == 0 then pooled = validate(run, task, 0, scale) end
   node.pools = run.frames == "best" and odds.best(pooled, task.labels) or node.pools
   local held_out = odds.pick(pooled, node.pools)
   node.sigmoid = odds.calibrate(held_out, task.labels)
-  return node, odds.of(held_out, node.sigmoid)
+  return node, odds.of(held_out, node.sigmoid), scale
 end
 
 ---@param run table
@@ -173,10 +183,10 @@ function learnt.fit(run, task, compared)
   local few = all.examples.source.count <= MOST_TRAINING_FRAMES -- the same in every fold
   local trained_frames = (run.train_on == "all" or few and not run.train_on) and run.extra_frames
     or 0
-  local node, held_out =
+  local node, held_out, scale =
     task:once(run.key, fit_and_pool, run, task, trained_frames, #all.layers > 1)
   if compared and HOLDS_OUT_A_PART[run.learner.method] then
-    held_out = odds.pick(validate(run, task, trained_frames), node.pools)
+    held_out = odds.pick(validate(run, task, trained_frames, scale), node.pools)
     held_out = node.sigmoid and odds.of(held_out, node.sigmoid) or held_out
   end
   return node, held_out
