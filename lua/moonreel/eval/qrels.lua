@@ -50,11 +50,10 @@ function qrels.from(source)
   return { topics = tables.keys(judgements), judgements = judgements, stratified = false }
 end
 
----Writes judgements in TREC format, gzipped if the name ends in `.gz`. Strata are numbered from 1.
----@param path string
+---Judgements as text in TREC format. Strata are numbered from 1.
 ---@param source moonreel.Qrels|table Anything that `mr.eval.qrels` takes.
-function qrels.write(path, source)
-  options.value("write_qrels", "the path", path, { "string", required = true })
+---@return string
+function qrels.format(source)
   local given, lines = qrels.from(source), {}
   for _, topic in ipairs(given.topics) do
     local judgements, start = given.judgements[topic], text.field("topic", topic) .. " 0 "
@@ -66,7 +65,15 @@ function qrels.write(path, source)
       lines[#lines + 1] = start .. text.field("document", id) .. " " .. columns .. "\n"
     end
   end
-  files.write(path, table.concat(lines))
+  return table.concat(lines)
+end
+
+---Writes judgements in TREC format, gzipped if the name ends in `.gz`. Strata are numbered from 1.
+---@param path string
+---@param source moonreel.Qrels|table Anything that `mr.eval.qrels` takes.
+function qrels.write(path, source)
+  options.value("write_qrels", "the path", path, { "string", required = true })
+  files.write(path, qrels.format(source))
 end
 
 local MOST_NAMED = 50

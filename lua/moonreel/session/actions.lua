@@ -23,6 +23,7 @@ local actions = {}
 local MOST_SHOTS, MOST_EXAMPLES, LONGEST_NAME, DIGESTED = 100000, 1000, 200, 100
 local LIST = { "string|table", default = {} }
 local SHOTS = { "string|table", required = true }
+local CLIP = { file = { "string", required = true }, start = { "number" }, stop = { "number" } }
 local BY = { "string", choices = tables.keys(attributes.by_name) }
 
 local FIELDS = {
@@ -109,7 +110,12 @@ local PREPARE = {}
 
 function PREPARE.search(s, action)
   action.like = existing(s, distinct("like", action.like, MOST_EXAMPLES))
-  action.files = distinct("files", action.files, MOST_EXAMPLES)
+  local files = type(action.files) == "table" and not action.files.file and action.files
+    or { action.files }
+  action.files = tables.map(files, function(file)
+    return type(file) == "table" and options.check("search: files", file, CLIP)
+      or options.value("search", "a file", file, { "string" })
+  end)
   local tagged = {}
   for _, tag in ipairs(language.tags(action.text)) do
     errors.lookup("tag", tag, tables.invert(s.now:tag_names()))

@@ -9,6 +9,74 @@ local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
 local threads = require("moonreel.session.threads")
 
+---What is known of one shot: its mark, tags, concepts, speech and groups, and why it ranks there.
+---@param id string
+---@param thread? "query"|"feedback" Whose score is explained (default "query").
+---@return table
+function Session:about(id, thread)
+  self:refresh()
+  return require("moonreel.session.about")(self, id, thread)
+end
+
+---Concepts, tags and spoken words that complete the last word of a text. Each `text` replaces it.
+---@param typed string
+---@return {text: string, kind: "concept"|"word"|"tag"}[]
+function Session:suggest(typed)
+  self:refresh()
+  return require("moonreel.session.suggest")(self, typed)
+end
+
+---The significant concepts and words, and the largest clusters and videos, of a thread's head.
+---@param thread? string Default "query".
+---@param depth? integer How many shots are read (default 100).
+---@return {concepts: table[], words: table[], clusters: table[], videos: table[]}
+function Session:facets(thread, depth)
+  return require("moonreel.session.facets")(self, thread, depth)
+end
+
+---The marks as the text of a run or of qrels, or the log as JSON lines.
+---@param opts? moonreel.SessionExportOptions
+---@return string
+function Session:export(opts)
+  self:refresh()
+  return require("moonreel.session.export").text(self, opts)
+end
+
+---The shots marked relevant, followed by the best of feedback, as Scores that count down to 1.
+---@param fill? integer The length to fill up to (default 0: the marked shots alone).
+---@return moonreel.Scores
+function Session:results(fill)
+  self:refresh()
+  return require("moonreel.session.export").results(self, fill)
+end
+
+---Trains a detector on the marks, and stores it in the collection like any other concept.
+---@param name string
+---@param opts? moonreel.SessionDetectorOptions
+---@return {name: string, positives: integer, negatives: integer, ap: number?}
+function Session:make_detector(name, opts)
+  self:refresh()
+  return require("moonreel.session.detector")(self, name, opts)
+end
+
+---Which thread found which shots, and when. It prints as a table.
+---@return moonreel.SessionSummary
+function Session:summary()
+  return require("moonreel.session.summary")(self:refresh())
+end
+
+---Builds now what the first use of each thread and filter would, so that no key press waits for it.
+function Session:prepare()
+  local c = self.collection
+  if #c == 0 then return end
+  local id = c:items():id(1)
+  for _, thread in ipairs(threads.all(self)) do
+    if thread.anchored and not self.own_threads[thread.name] then thread.list(self, id) end
+  end
+  if require("moonreel.session.features").by_strength(c)[1] then require("moonreel.session.clusters").prepare(c) end
+  self:about(id)
+end
+
 local session = {}
 
 ---@class moonreel.SessionOptions
@@ -80,6 +148,21 @@ end
 function session.remove(c, name)
   errors.lookup("session", name, tables.invert(session.list(c)))
   journal.remove(c, name)
+end
+
+---A collection's visual clusters, the largest first, each labelled by its concepts and words.
+---@param c moonreel.Collection
+---@return {value: string, label: string, size: integer}[]
+function session.clusters(c)
+  check_collection(c)
+  return require("moonreel.session.clusters").all(c)
+end
+
+---Compares feedback rules with a user who marks what the qrels call relevant.
+---@param opts moonreel.SimulationOptions
+---@return moonreel.Simulation
+function session.simulate(opts)
+  return require("moonreel.session.simulate")(opts)
 end
 
 ---The built-in feedback rules, by name.

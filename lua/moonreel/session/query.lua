@@ -39,24 +39,33 @@ local LEAVES = {
 
 local value
 
----A negated part is no term of the mean, where it would lift every shot that lacks it. It scales
----the mean down instead.
+---What `explain` calls a negation.
+---@param node moonreel.QueryNode
+---@return string
+local function negation(node)
+  local inner = node[1].kind == "weight" and node[1][1] or node[1]
+  return "NOT " .. (inner.text or "(...)")
+end
+
+---A negated part is no term of the mean, where it would lift every shot that lacks it. It takes
+---its share away from the mean instead.
 ---@param asking moonreel.Asking
 ---@param node moonreel.QueryNode
 ---@return moonreel.Scores
 local function mix(asking, node)
-  local sum, total, factors = 0, 0, {}
+  local sum, total, negated = 0, 0, {}
   for _, part in ipairs(node) do
     if part.kind == "not" then
-      factors[#factors + 1] = value(asking, part)
+      negated[#negated + 1] = part
     else
       local weight = part.weight or 1
       sum, total = sum + value(asking, part.weight and part[1] or part) * weight, total + weight
     end
   end
-  local result = total > 0 and sum / total or table.remove(factors)
-  for _, factor in ipairs(factors) do
-    result = result * factor
+  local result = total > 0 and sum / total or value(asking, table.remove(negated))
+  for _, part in ipairs(negated) do
+    local share = value(asking, part[1]):min(1)
+    result = result - (result * share):named(negation(part))
   end
   return result
 end
@@ -68,7 +77,7 @@ function value(asking, node)
   if LEAVES[node.kind] then return automatic.scaled(LEAVES[node.kind](asking, node)) end
   if node.kind == "mix" then return mix(asking, node) end
   local result = value(asking, node[1])
-  if node.kind == "not" then return (~result):max(0) end
+  if node.kind == "not" then return (~result):max(0):named(negation(node)) end
   if node.kind == "weight" then return result * node.weight end
   for index = 2, #node do
     local other = value(asking, node[index])
@@ -102,7 +111,7 @@ end
 ---@return moonreel.Example[]
 function query.examples(c, asked)
   local files = tables.map(asked.files, function(file)
-    return { file = file }
+    return type(file) == "string" and { file = file } or file
   end)
   return tables.extend(lists.present(c, asked.like), files)
 end

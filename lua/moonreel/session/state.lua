@@ -11,7 +11,7 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.SessionQuery
 ---@field text string
 ---@field like string[]
----@field files string[]
+---@field files (string|moonreel.Clip)[]
 ---@field strategy string
 ---@field tagged table<string, string[]> The tags that the text names, as they were then.
 

@@ -3,6 +3,7 @@ local attributes = require("moonreel.session.attributes")
 local bundle = require("moonreel.util.bundle")
 local concept_scores = require("moonreel.search.concept_scores")
 local errors = require("moonreel.util.errors")
+local features = require("moonreel.session.features")
 local feedback = require("moonreel.session.feedback")
 local lists = require("moonreel.session.lists")
 local query = require("moonreel.session.query")
@@ -186,17 +187,24 @@ threads.RESERVED = tables.pluck({ QUERY, TIME, SEMANTIC, HISTORY, FEEDBACK, MARK
 function threads.all(s)
   return s.cache:get("threads", "", function()
     local c, all = s.collection, { QUERY, TIME }
-    local features = require("moonreel.session.features").by_strength(c)
-    tables.extend(all, tables.map(features, visual))
+    local described = features.by_strength(c)
+    tables.extend(all, tables.map(described, visual))
     all[#all + 1] = #concept_scores.names(c) > 0 and SEMANTIC or nil
     all[#all + 1] = HISTORY
-    all[#all + 1] = #features > 0 and FEEDBACK or s.rule ~= feedback.rules.svm and FEEDBACK or nil
+    all[#all + 1] = (described[1] or s.rule ~= feedback.rules.svm) and FEEDBACK or nil
     all[#all + 1] = MARKED
     for _, name in ipairs(tables.keys(s.own_threads)) do
       all[#all + 1] = similarity(name, name, s.own_threads[name], true)
     end
     return all
   end)
+end
+
+---@param s moonreel.Session
+---@param name string
+---@return boolean
+function threads.has(s, name)
+  return tables.invert(tables.pluck(threads.all(s), "name"))[name] ~= nil
 end
 
 ---@param s moonreel.Session
