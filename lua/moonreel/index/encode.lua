@@ -3,6 +3,7 @@
 local Batch = require("moonreel.index.batch")
 local Queue = require("moonreel.index.queue")
 local base = require("moonreel.native.base")
+local bundle = require("moonreel.util.bundle")
 local errors = require("moonreel.util.errors")
 local lfs = require("lfs")
 local log = require("moonreel.util.log")
@@ -93,12 +94,14 @@ function Encoding:record(video, event)
   if event.type == "shot" then
     self.open_video, self.shots, video.shots = video.number, self.shots + 1, (video.shots or 0) + 1
     local slot = self:current_batch():add_shot(video.number, video.shots, event)
-    return self.queue:add(slot, video.number, event.frames_at)
+    return self.queue:add(slot, video.number, event)
   end
   self.done = self.done + video.work
   if event.type == "error" then return self:refuse(video, event.message) end
   if event.warning then log.warn("%s", event.warning) end
   self:current_batch():end_video(video.number, self.latest, tables.merge(event, video.file))
+  local has_sound = event.has_audio == true or event.has_audio == 1
+  self.queue:end_video(has_sound and video.path or nil)
   self.open_video = nil
 end
 
@@ -146,6 +149,16 @@ function Encoding:scan_job(video)
   }
 end
 
+---Goes over a video's stored shots, for features that need none of its pictures.
+---@param video table
+function Encoding:revisit(video)
+  for _, shot in ipairs(self.c:shots_of(video.number)) do
+    self:take(video, tables.merge(shot, { type = "shot", frames_at = {} }))
+  end
+  local subtitles = video.subtitles and bundle.unpack(video.subtitles)
+  self:take(video, tables.merge(video, { type = "end", subtitles = subtitles }))
+end
+
 ---@param videos table[] Rows of `videos`.
 function Encoding:scan(videos)
   local wanted = { sizes = self.queue.sizes, extra_frames = self.queue.extra_frames }
@@ -157,6 +170,8 @@ function Encoding:scan(videos)
       require("moonreel.index.key_frames")(self.c, video, wanted, function(event)
         self:take(video, event)
       end)
+    elseif video.state == "indexed" and video.encoded_to > 0 and not wanted.sizes[1] then
+      if video.has_audio == 0 or self:examine(video) then self:revisit(video) end
     elseif self:examine(video) then
       decoded[#decoded + 1], jobs[#jobs + 1] = video, self:scan_job(video)
     end

@@ -4,6 +4,7 @@ local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
 local options = require("moonreel.util.options")
 local recipes = require("moonreel.index.recipes")
+local store = require("moonreel.native.store")
 local tables = require("moonreel.util.tables")
 
 ---@class moonreel.Clip
@@ -15,6 +16,7 @@ local tables = require("moonreel.util.tables")
 ---@alias moonreel.Example string|moonreel.Shot|moonreel.Clip|moonreel.Image
 
 local FRAMES_OF_A_CLIP, MOST_SHOTS_OF_A_CLIP = 3, 10
+local LONGEST_CLIP = 1e9 -- seconds
 
 ---The indexed video that a name stands for: that very file or, if there is none, the one video
 ---whose path ends so, as in TRECVID's topics.
@@ -125,13 +127,32 @@ local function pictures(resolved, size)
   return images
 end
 
+---@param resolved moonreel.ResolvedExamples
+---@param feature moonreel.Feature
+---@return moonreel.Matrix rows One for each clip.
+local function encode_sounds(resolved, feature)
+  if resolved.images[1] then errors.fail("a picture has no sound for '%s'", feature.name) end
+  local rows, owners, problems = recipes.listener(feature)(tables.map(resolved.clips, function(clip)
+    return { path = clip.file, spans = { { clip.start or 0, clip.stop or LONGEST_CLIP } } }
+  end))
+  local keys = store.first_rows(owners, #resolved.clips)
+  for index, clip in ipairs(resolved.clips) do
+    if keys:get(index) == 0 then error(problems[index] or clip.file .. ": it is silent", 0) end
+  end
+  return rows:take(keys)
+end
+
 ---@param c moonreel.Collection
 ---@param resolved moonreel.ResolvedExamples
 ---@param features moonreel.Feature[]
 ---@return table<moonreel.Feature, moonreel.Matrix>
-local function encode_pictures(c, resolved, features)
+local function encode_outside(c, resolved, features)
   local encoded, by_size = {}, {}
-  for _, group in ipairs(recipes.group(features, "kind", "size")) do
+  local others = tables.filter(features, function(feature)
+    encoded[feature] = recipes.heard(feature) and encode_sounds(resolved, feature) or nil
+    return not encoded[feature]
+  end)
+  for _, group in ipairs(recipes.group(others, "kind", "size")) do
     local size = group[1].recipe.size or 0
     local encode = c:remember("encoder " .. table.concat(tables.pluck(group, "id"), " "), function()
       return recipes.encoder(group)
@@ -151,7 +172,7 @@ end
 ---@return moonreel.ResolvedExamples resolved
 return function(c, given, features)
   local resolved = resolve(c, given)
-  local outside = #resolved.clips + #resolved.images > 0 and encode_pictures(c, resolved, features)
+  local outside = #resolved.clips + #resolved.images > 0 and encode_outside(c, resolved, features)
     or {}
   local positions = tables.pluck(resolved.shots, "position")
   return tables.map(features, function(feature)

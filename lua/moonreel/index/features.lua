@@ -111,7 +111,9 @@ local function missing_definitions(c, wanted, opts)
     wanted[#wanted + 1] = recipes.check(definition.recipe)
   end
   for _, feature in ipairs(opts.relearn and c:features() or {}) do
-    if feature.record.assets_file then wanted[#wanted + 1] = newest[feature.name].recipe end
+    if feature.record.assets_file and recipes.seen(feature) then
+      wanted[#wanted + 1] = newest[feature.name].recipe
+    end
   end
   local seen = {}
   for _, recipe in ipairs(wanted) do
@@ -144,7 +146,7 @@ local function learn(c, group)
   end
 end
 
----Recipes wait in the catalogue until there are pictures to learn from, and over an interruption.
+---Recipes wait in the catalogue for pictures to learn from or sound to hear, and over an interruption.
 ---@param c moonreel.Collection
 ---@param waiting moonreel.Recipe[]
 local function keep_waiting(c, waiting)
@@ -158,6 +160,16 @@ function features.wait_for(c, recipe)
   keep_waiting(c, tables.extend(bundle.unpack(c:setting("waiting recipes")), { recipe }))
 end
 
+---Sound costs little beside the larger presets, and is all there is to describe in a sound file.
+---@param c moonreel.Collection
+---@param opts moonreel.IndexOptions
+---@return boolean
+local function wants_sound(c, opts)
+  if newest_by_name(c).audio then return false end
+  if opts.preset and opts.preset ~= "fast" then return true end
+  return not opts.features and c.db:value("SELECT 1 FROM videos WHERE kind = 'audio'") ~= nil
+end
+
 ---@param c moonreel.Collection
 ---@param opts moonreel.IndexOptions
 function features.prepare(c, opts)
@@ -167,14 +179,17 @@ function features.prepare(c, opts)
   local wanted = features.requested(opts)
   if unspecified and opts.extra_frames then
     for _, feature in ipairs(c:features()) do
-      if recipes.computable(feature) then
+      if recipes.seen(feature) then
         wanted[#wanted + 1] = tables.merge(feature.recipe, { extra_frames = opts.extra_frames })
       end
     end
   end
-  local missing =
-    missing_definitions(c, tables.extend(wanted, stored and bundle.unpack(stored) or {}), opts)
-  if #missing == 0 and stored then return end
+  tables.extend(wanted, stored and bundle.unpack(stored) or {})
+  if wants_sound(c, opts) then wanted[#wanted + 1] = recipes.check("audio") end
+  local missing = missing_definitions(c, wanted, opts)
+  local silent = not c.db:value("SELECT 1 FROM videos WHERE has_audio")
+  local unheard = silent and tables.filter(missing, recipes.heard) or {}
+  if #missing == #unheard and stored == bundle.pack(tables.pluck(missing, "recipe")) then return end
   keep_waiting(c, tables.pluck(missing, "recipe"))
   local unlearnt = tables.filter(missing, function(definition)
     return definition.unlearnt
@@ -185,7 +200,7 @@ function features.prepare(c, opts)
   c:change(function()
     local waiting = {}
     for _, definition in ipairs(missing) do
-      if definition.unlearnt then
+      if definition.unlearnt or silent and recipes.heard(definition) then
         waiting[#waiting + 1] = definition.recipe
       else
         features.add(c, definition)

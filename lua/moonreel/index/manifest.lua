@@ -63,15 +63,16 @@ local function enter(c, file, whole)
   local number =
     c.db:value("SELECT number FROM videos WHERE path = ? AND state != 'indexed'", file.path)
   c.db:run(
-    [[INSERT OR REPLACE INTO videos (number, path, state, problem, kind, whole, duration)
-      VALUES (?, ?, ?, ?, ?, ?, ?)]],
+    [[INSERT OR REPLACE INTO videos (number, path, state, problem, kind, whole, duration, has_audio)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?)]],
     number,
     file.path,
     file.probe.problem and "refused" or "pending",
     file.probe.problem,
     file.probe.kind,
     whole,
-    file.probe.duration or 0
+    file.probe.duration or 0,
+    file.probe.has_audio or false
   )
 end
 

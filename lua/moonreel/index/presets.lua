@@ -21,6 +21,9 @@ for name, request in pairs(pool.by_name) do
   named[name] = tables.merge(request, { kind = "global", weight = 0.2 })
 end
 
+named.audio = { kind = "audio" }
+named["audio-windows"] = { kind = "audio", windows = 11 }
+
 local presets = {}
 
 ---The recipe of a built-in feature.

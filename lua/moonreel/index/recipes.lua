@@ -15,6 +15,7 @@ local tables = require("moonreel.util.tables")
 ---@field learn? fun(recipes: table[], images: moonreel.Image[]): any[] The assets of each recipe.
 ---@field layout fun(recipe: table, assets: any): {dims: integer, type: string, kernel: string}
 ---@field encoder? fun(features: {recipe: table, assets: any}[]): fun(images: moonreel.Image[]): moonreel.Matrix[]
+---@field listener? fun(recipe: table, assets: any): moonreel.Listener In place of `encoder`, for sound.
 
 local recipes = {}
 
@@ -22,6 +23,7 @@ local recipes = {}
 recipes.kinds = tables.lazy({
   words = "moonreel.index.kinds.words",
   global = "moonreel.index.kinds.global",
+  audio = "moonreel.index.kinds.audio",
   imported = "moonreel.index.kinds.imported",
 }, "kind of feature")
 
@@ -47,7 +49,7 @@ function recipes.check(given, defaults)
     errors.fail("recipe: name '%s' should have only letters, digits, '_', '.' and '-'", common.name)
   end
   own.size, own.extra_frames = nil, nil
-  return tables.merge(recipes.kinds[common.kind].check(own), common)
+  return tables.merge(common, recipes.kinds[common.kind].check(own))
 end
 
 ---Splits items into lists that agree in some fields of their recipes, in order of appearance.
@@ -73,11 +75,31 @@ function recipes.group(items, ...)
   return groups
 end
 
+---Whether this feature is computed from sound.
+---@param feature {recipe: moonreel.Recipe}
+---@return boolean
+function recipes.heard(feature)
+  return recipes.kinds[feature.recipe.kind].listener ~= nil
+end
+
+---Whether this feature is computed from pictures.
+---@param feature moonreel.Feature
+---@return boolean
+function recipes.seen(feature)
+  return recipes.kinds[feature.recipe.kind].encoder ~= nil
+end
+
 ---Whether `index` can compute this feature from a video.
 ---@param feature moonreel.Feature
 ---@return boolean
 function recipes.computable(feature)
-  return recipes.kinds[feature.recipe.kind].encoder ~= nil
+  return recipes.seen(feature) or recipes.heard(feature)
+end
+
+---@param feature moonreel.Feature One that is computed from sound.
+---@return moonreel.Listener
+function recipes.listener(feature)
+  return recipes.kinds[feature.recipe.kind].listener(feature.recipe, feature:assets())
 end
 
 ---A function from images to one matrix for each of these features, which are of one kind.

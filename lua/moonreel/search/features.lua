@@ -5,6 +5,13 @@ local tables = require("moonreel.util.tables")
 
 local KINDS_BY_STRENGTH = { "model", "words", "global", "imported", "audio" }
 
+---@param clips moonreel.Clip[]
+---@return boolean
+local function has_sound_file(clips)
+  local probes = clips[1] and require("moonreel.media").probe(tables.pluck(clips, "file")) or {}
+  return tables.invert(tables.pluck(probes, "kind")).audio ~= nil
+end
+
 ---The named features or, by default, those of the strongest kind that the examples have.
 ---@param c moonreel.Collection
 ---@param examples moonreel.Example|moonreel.Example[]
@@ -18,8 +25,9 @@ return function(c, examples, names)
       return c:feature(name)
     end)
   end
-  local positions = tables.pluck(select(2, example_rows(c, examples, {})).shots, "position")
-  for _, kind in ipairs(KINDS_BY_STRENGTH) do
+  local _, resolved = example_rows(c, examples, {})
+  local positions = tables.pluck(resolved.shots, "position")
+  for _, kind in ipairs(has_sound_file(resolved.clips) and { "audio" } or KINDS_BY_STRENGTH) do
     local usable = tables.filter(c:features(), function(feature)
       return feature.recipe.kind == kind and feature:positions(positions):rows() == #positions
     end)

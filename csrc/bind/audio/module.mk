@@ -1,0 +1,4 @@
+MODULES += audio
+audio_DIRS := csrc/audio
+audio_PACKAGES := libavformat libavcodec libavutil
+audio_USES := media
