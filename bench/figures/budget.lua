@@ -36,10 +36,12 @@ local function histograms(count, seed)
 end
 
 local rows, labels = histograms(SHOTS, 1)
-collectgarbage()
-local started = os.clock()
-local model = mr.learn.fit(rows, labels)
-local seconds = os.clock() - started
-local ap = mean_ap(model, histograms(1000, 2))
-local line = "%d x %d: %d parts, %.0f CPU seconds, peak %.1f GB with the data, mean AP %.3f"
-print(line:format(SHOTS, BINS, model.state.parts, seconds, base.peak_memory() / 1e9, ap))
+for _, memory in ipairs { 0.05, 4 } do
+  collectgarbage()
+  local started = os.clock()
+  local model = mr.learn.fit(rows, labels, { memory = memory })
+  local seconds = os.clock() - started
+  local ap = mean_ap(model, histograms(500, 2))
+  local line = "memory = %g: %d parts, %.0f CPU seconds, peak %.1f GB with the data, mean AP %.3f"
+  print(line:format(memory, model.state.parts, seconds, base.peak_memory() / 1e9, ap))
+end
