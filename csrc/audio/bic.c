@@ -12,8 +12,9 @@ enum {
   USUAL_FRAMES = 1000,
 };
 
-/* Added to each variance, so that silence and steady tones have a finite likelihood. */
-static const double VARIANCE_FLOOR = 1e-3;
+/* Added to each variance, so that silence and steady tones do not outweigh all else. MFCCs in dB
+ * vary far more. */
+static const double VARIANCE_FLOOR = 0.5;
 
 static void add_frame(mr_matrix frames, size_t row, double sign, double *moments) {
   double x[MR_BIC_MOST_DIMS + 1] = {1};

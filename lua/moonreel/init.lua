@@ -12,6 +12,9 @@ local mr = require("moonreel.util.tables").lazy({
   -- Descriptors
   describe = "moonreel.describe",
 
+  -- Sound
+  audio = "moonreel.audio",
+
   -- Codebooks and devices
   codebook = "moonreel.codebook",
   device = "moonreel.device:use",

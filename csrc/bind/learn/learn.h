@@ -9,6 +9,7 @@ void mr_open_compact(lua_State *L);
 void mr_open_discriminant(lua_State *L);
 void mr_open_kernel(lua_State *L);
 void mr_open_pcs3vm(lua_State *L);
+void mr_open_perceptron(lua_State *L);
 void mr_open_rsbag(lua_State *L);
 void mr_open_svm(lua_State *L);
 void mr_open_svmrank(lua_State *L);

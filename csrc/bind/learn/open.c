@@ -11,6 +11,7 @@ int luaopen_moonreel_native_learn(lua_State *L) {
   mr_open_discriminant(L);
   mr_open_kernel(L);
   mr_open_pcs3vm(L);
+  mr_open_perceptron(L);
   mr_open_rsbag(L);
   mr_open_svm(L);
   mr_open_svmrank(L);

@@ -1,20 +1,8 @@
 -- Reads one set of annotations: a CSV file, or a list of rows with the same columns.
-local csv = require("moonreel.util.csv")
 local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
-local options = require("moonreel.util.options")
+local label_rows = require("moonreel.concepts.label_rows")
 local tables = require("moonreel.util.tables")
-
----@class moonreel.LabelRow
----@field file? string The last components of an indexed path.
----@field label? string
----@field start? number|string
----@field end? number|string
----@field shot? string|integer
----@field concept? string
----@field judgement? number|boolean|string
----@field group? string|number
----@field split? string|number "train", "test", or the number of a fold.
 
 ---@class moonreel.ListedShot
 ---@field position integer
@@ -30,8 +18,6 @@ local tables = require("moonreel.util.tables")
 ---@field shots table<integer, moonreel.ListedShot> By position.
 ---@field judged table<string, table<integer, integer>> By concept, then by position: +1 or -1.
 
-local LAYOUTS = { { "shot", "concept", "judgement" }, { "file", "label" } }
-local ALIASES = { judgment = "judgement" }
 local MOST_CONCEPTS = 10000
 
 local JUDGEMENTS = {}
@@ -45,59 +31,15 @@ for sign, words in pairs {
   end
 end
 
-local SPLITS = { test = "test", testing = "test" }
-for word in ("train training val valid validation dev"):gmatch("%S+") do
-  SPLITS[word] = "train"
-end
-
-local ROW = {
-  file = { "string" },
-  label = { "string" },
-  start = { "number|string" },
-  ["end"] = { "number|string" },
-  shot = { "string|integer" },
-  concept = { "string" },
-  judgement = { "number|boolean|string" },
-  group = { "string|number" },
-  split = { "string|number" },
-}
-
----@param value any
----@return integer?
-local function whole_number(value)
-  return math.tointeger(tonumber((tostring(value):gsub(",0$", ""))))
-end
-
----@param cell? string
----@param where string
----@return string?
-local function concept_name(cell, where)
-  local name = cell and cell:gsub("%s+", " "):match("^ ?(.-) ?$")
-  if name and name:find("%c") then
-    errors.fail("%s: the label '%s' holds a control character; remove it", where, name)
-  end
-  return name ~= "" and name or nil
-end
-
 ---@param value any
 ---@param where string
 ---@return integer sign 0 leaves the shot unlabelled.
 local function judgement(value, where)
   if value == nil then return 0 end
-  local grade = whole_number(value)
+  local grade = label_rows.whole_number(value)
   return grade and (grade > 0 and 1 or -1)
     or JUDGEMENTS[tostring(value):lower()]
     or error(("%s: '%s' is not a judgement; write 1 or 0"):format(where, value), 0)
-end
-
----@param value any
----@param where string
----@return string|integer|nil
-local function split(value, where)
-  if value == nil then return nil end
-  return whole_number(value)
-    or SPLITS[tostring(value):lower()]
-    or error(("%s: '%s' is not a split; write train, test or a number"):format(where, value), 0)
 end
 
 ---@param all moonreel.Annotations
@@ -117,42 +59,17 @@ local function list_shot(all, shot, stated, where)
   end
 end
 
----@param source string|moonreel.LabelRow[]
----@return fun(): string?, moonreel.LabelRow Where each row stands, and the row.
-local function rows_of(source)
-  if type(source) == "table" then
-    local index = 0
-    return function()
-      index = index + 1
-      local where = "row " .. index .. " of the labels"
-      return source[index] and where, options.check(where, source[index], ROW)
-    end
-  end
-  local opened = csv.open(source, LAYOUTS, { aliases = ALIASES })
-  local key, ignored = "shot", "file"
-  if opened.layout == 2 then
-    key, ignored = "file", "shot"
-  end
-  return function()
-    local line, row = opened.rows()
-    if not line then return nil, row end
-    if not row[key] then errors.fail("%s:%d: the %s is missing", source, line, key) end
-    row[ignored] = nil
-    return source .. ":" .. line, row
-  end
-end
-
 ---@param all moonreel.Annotations
 ---@param source string|moonreel.LabelRow[]
 ---@return table<string, table<integer, integer>> judged
 local function read(all, source)
   local folder = type(source) == "string" and files.parent(source) or nil
   local judged, count, labels, of_listed_files = {}, 0, {}, {}
-  for where, row in rows_of(source) do
+  for where, row in label_rows.each(source) do
     if not (row.shot or row.file) then
       errors.fail("%s: a row needs a file and a label, or a shot and a concept", where)
     end
-    local name = concept_name(row.shot and row.concept or row.label, where)
+    local name = label_rows.name(row.shot and row.concept or row.label, where)
     if row.shot and not name then errors.fail("%s: the concept is missing", where) end
     local sign = row.shot and judgement(row.judgement, where) or 1
     if name and not judged[name] then
@@ -161,7 +78,7 @@ local function read(all, source)
     if count > MOST_CONCEPTS then
       errors.fail("%s: more than %d concepts; is this the right column?", where, MOST_CONCEPTS)
     end
-    local stated = { group = row.group and tostring(row.group), split = split(row.split, where) }
+    local stated = { group = row.group and tostring(row.group), split = label_rows.split(row.split, where) }
     for _, shot in ipairs(all.listing:shots(row, where, folder)) do
       list_shot(all, shot, stated, where)
       if name and judged[name][shot.position] == -sign then

@@ -2,6 +2,7 @@
 local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
+local label_rows = require("moonreel.concepts.label_rows")
 
 ---@class moonreel.Listing
 ---@field package c moonreel.Collection
@@ -69,22 +70,6 @@ function Listing:video(file, where, folder)
   return found[1]
 end
 
----@param value string|number|nil Seconds, or [hours:]minutes:seconds.
----@param where string
----@return number?
-local function seconds(value, where)
-  if value == nil then return nil end
-  local total, text = 0, tostring(value):gsub(",", ".")
-  for part in (text .. ":"):gmatch("(.-):") do
-    local number = tonumber(part)
-    if not number or number < 0 or number == math.huge then
-      errors.fail("%s: '%s' is not a time; write seconds, or h:mm:ss", where, value)
-    end
-    total = total * 60 + number
-  end
-  return total
-end
-
 ---The shots that lie mostly within a span, or hold most of it.
 ---@param shots moonreel.Shot[] In time order.
 ---@param start number
@@ -124,9 +109,7 @@ function Listing:shots(row, where, folder)
   local number = self:video(row.file, where, folder).number
   self.shots_by_video[number] = self.shots_by_video[number] or self.c:shots_of(number)
   local shots = self.shots_by_video[number]
-  local start, stop = seconds(row.start, where) or 0, seconds(row["end"], where) or math.huge
-  if stop < start then errors.fail("%s: the end comes before the start", where) end
-  local found = covered(shots, start, stop)
+  local found = covered(shots, label_rows.span(row, where))
   if #found == 0 then
     local length = #shots > 0 and shots[#shots].stop or 0
     errors.fail("%s: no shot lies there; '%s' lasts %.1f seconds", where, row.file, length)

@@ -273,4 +273,28 @@ function learn.compact_basis(sample, root, axes) end
 ---@return moonreel.Matrix
 function learn.compact_codes(rows, root, mean, axes, scale) end
 
+---Trains a perceptron with sigmoid hidden layers and a softmax output.
+---@param sizes integer[] The units of each layer, from the input to the classes.
+---@param rows moonreel.Matrix|number[][]
+---@param classes moonreel.Indices
+---@param opts? {steps?: integer, batch?: integer, rate?: number, noise?: number, seed?: integer}
+---@return moonreel.Matrix weights A column: each layer's inputs x outputs, then its biases.
+function learn.perceptron_train(sizes, rows, classes, opts) end
+
+---The log-probability of each class.
+---@param sizes integer[]
+---@param rows moonreel.Matrix|number[][]
+---@param weights moonreel.Matrix|number[]
+---@return moonreel.Matrix
+function learn.perceptron_score(sizes, rows, weights) end
+
+---Back-propagation of the mean cross-entropy.
+---@param sizes integer[]
+---@param rows moonreel.Matrix|number[][]
+---@param weights moonreel.Matrix|number[]
+---@param classes moonreel.Indices
+---@return moonreel.Matrix gradient
+---@return number loss
+function learn.perceptron_gradient(sizes, rows, weights, classes) end
+
 return learn
