@@ -24,5 +24,6 @@ void mr_open_media_files(lua_State *L);
 void mr_open_images(lua_State *L);
 void mr_open_scanners(lua_State *L);
 void mr_open_sounds(lua_State *L);
+void mr_open_playback(lua_State *L);
 
 #endif

@@ -78,5 +78,6 @@ int luaopen_moonreel_native_media(lua_State *L) {
   mr_open_images(L);
   mr_open_scanners(L);
   mr_open_sounds(L);
+  mr_open_playback(L);
   return 1;
 }

@@ -60,7 +60,28 @@ function Sound:read(count) end
 ---Closes the file.
 function Sound:close() end
 
+---@class moonreel.Webm
+local Webm = {}
+
+---The next bytes; nil at the end.
+---@return string?
+function Webm:read() end
+
+function Webm:close() end
+
 local media = {}
+
+---The media type under which browsers play the file as it is, or nil.
+---@param path string
+---@return string?
+function media.browser_type(path) end
+
+---A part of a file as WebM, converted as it is read.
+---@param path string
+---@param start number
+---@param stop number
+---@return moonreel.Webm
+function media.webm(path, start, stop) end
 
 ---@param paths string[]
 ---@return moonreel.MediaInfo[]

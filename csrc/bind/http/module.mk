@@ -1,0 +1,3 @@
+MODULES += http
+http_DIRS := csrc/http
+http_PACKAGES := libmicrohttpd
