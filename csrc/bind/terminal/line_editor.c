@@ -9,12 +9,17 @@
 #include "base/interrupt.h"
 #include "bind/terminal/terminal.h"
 
-enum { COMPLETER = 2 }; /* its place among read_line's arguments */
+enum { COMPLETER = 2, BACKGROUND = 3 }; /* their places among read_line's arguments */
+enum { USUAL_POLL = 100000, BRIEF_POLL = 500 }; /* microseconds that Readline waits for a key */
 
 /* Readline's callbacks take no context. */
 static lua_State *reader;
 
-static int stop_if_interrupted(void) {
+static int between_keys(void) {
+  if (lua_isfunction(reader, BACKGROUND)) {
+    lua_pushvalue(reader, BACKGROUND);
+    if (lua_pcall(reader, 0, 0, 0) != LUA_OK) lua_pop(reader, 1);
+  }
   if (mr_check_interrupt() != MR_OK) rl_done = 1;
   return 0;
 }
@@ -57,7 +62,9 @@ static int l_read_line(lua_State *L) {
   rl_completer_word_break_characters = " \t\n\"'.:/,;=<>+-*()[]{}&|~#";
   rl_basic_quote_characters = ""; /* the completer closes strings itself */
   rl_attempted_completion_function = complete;
-  rl_event_hook = stop_if_interrupted;
+  rl_event_hook = between_keys;
+  lua_settop(L, BACKGROUND);
+  rl_set_keyboard_input_timeout(lua_isfunction(L, BACKGROUND) ? BRIEF_POLL : USUAL_POLL);
   reader = L;
   char *line = readline(prompt);
   reader = NULL;

@@ -16,6 +16,7 @@ local COMMANDS = {
   { "import", "Bring in transcripts, features and more" },
   { "eval", "Evaluate a run, as trec_eval and sample_eval do" },
   { "fuse", "Combine runs into one" },
+  { "serve", "Search interactively in a browser" },
   { "repl", "Explore at a Lua prompt" },
   { "run", "Run a Lua script with moonreel loaded" },
   { "shard", "Run one shard of a job that index or learn planned" },

@@ -10,7 +10,20 @@ local log = require("moonreel.util.log")
 
 local editor = {}
 
-local HISTORY_LENGTH = 1000
+local HISTORY_LENGTH, BACKGROUND_SECONDS = 1000, 0.01
+
+---Whether a prompt is running at a terminal.
+editor.prompting = false
+
+---Work for while the prompt waits: each function gets its key and the seconds that it may wait.
+---@type table<any, fun(key: any, seconds: number): any>
+editor.background = {}
+
+local function work_in_background()
+  for key, step in pairs(editor.background) do
+    step(key, BACKGROUND_SECONDS)
+  end
+end
 
 ---Where the history is kept, by the XDG convention.
 ---@return string?
@@ -50,7 +63,7 @@ local function for_terminal(history, complete)
   end
   return {
     read = function(prompt)
-      return terminal.read_line(prompt, complete)
+      return terminal.read_line(prompt, complete, next(editor.background) and work_in_background)
     end,
     remember = function(entry)
       if entry == previous then return end

@@ -134,6 +134,8 @@ return function(opts)
     if chunk then print_values(env, chunk()) end
     io.stdout:flush()
   end
+  local was_prompting = editor.prompting
+  editor.prompting = editor.is_interactive()
   while not ended do
     local succeeded, problem = pcall(base.interruptible, step)
     if not succeeded and errors.is_interrupt(problem) and not editor.is_interactive() then
@@ -150,5 +152,6 @@ return function(opts)
       )
     end
   end
+  editor.prompting = was_prompting
   return tables.merge(env), failures
 end

@@ -79,6 +79,13 @@ end
 
 local session = {}
 
+---Opens this session in a browser. What is done there shows here, and the other way round.
+---@param opts? moonreel.BrowseOptions
+---@return moonreel.Server
+function Session:browse(opts)
+  return require("moonreel.web.server")(self, opts)
+end
+
 ---@class moonreel.SessionOptions
 ---@field name? string Default "default".
 ---@field saved? boolean With false, the session starts empty and lives in memory.

@@ -5,8 +5,9 @@ local terminal = {}
 ---Reads a line with editing. Ctrl-C abandons it and raises "interrupted".
 ---@param prompt string
 ---@param complete fun(line: string, from: integer, to: integer): string[] What may replace that part.
+---@param background? function Called over and over while no key comes; it should wait a little.
 ---@return string? line Nil at the end of input.
-function terminal.read_line(prompt, complete) end
+function terminal.read_line(prompt, complete, background) end
 
 ---@param entry string
 function terminal.add_history(entry) end

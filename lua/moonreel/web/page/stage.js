@@ -1,0 +1,138 @@
+// Draws the layout. A shot keeps its element from one layout to the next, so that it glides there.
+import { $, clock, debounced, el, fill, place } from "./dom.js";
+import { layout } from "./layouts.js";
+import { announce, model } from "./model.js";
+import { frame, MOMENTS, thumbnail } from "./pictures.js";
+
+const [BLURRED_PIXELS, FRAME_MILLISECONDS] = [215, 420];
+const RAIL_KEYS = { before: "←", after: "→", main: "↓", history: "↑", left: ",", right: "." };
+
+let elements = new Map();
+let aspectIsKnown = false;
+
+export const tiles = () => [...elements.values()].map((element) => element.tile);
+
+// Tiles take the shape of the collection's first landscape picture.
+function learnAspect({ target }) {
+  const aspect = target.naturalWidth / target.naturalHeight;
+  if (aspectIsKnown || aspect < 1 || aspect > 2) return;
+  aspectIsKnown = true;
+  model.aspect = aspect;
+  announce("resize");
+}
+
+function create({ id, file, kind, start }) {
+  const image = el("img", { alt: "", draggable: false, onload: learnAspect });
+  const caption = el("span.caption", {}, el("b"), el("span", {}, file));
+  caption.append(el("time", {}, kind === "image" ? "" : clock(start)));
+  const element = el("div.tile", { role: "option", ariaLabel: id }, image, caption);
+  element.dataset.id = id;
+  thumbnail(id).then((url) => {
+    if (url) image.src = element.still = url;
+    else element.prepend(el("span.blank", {}, kind === "audio" ? "♪" : id));
+  });
+  return element;
+}
+
+function update(element, tile) {
+  const { shot, arm, focused, heads, width } = tile;
+  const selected = model.selection.has(shot.id);
+  const size = width < 64 ? "tiny" : width < 125 && "small";
+  const flags = [focused && "focused", selected && "selected", shot.tags && "tagged"];
+  const classes = ["tile", arm, size, shot.mark, shot.seen && "seen", ...flags];
+  const className = classes.filter(Boolean).join(" ");
+  if (element.className !== className) element.className = className;
+  element.ariaSelected = selected;
+  element.id = focused ? "focus" : "";
+  const isRanked = arm === "main" || (arm === "centre" && !model.away);
+  const [rank, label] = [$("b", element), isRanked ? String(shot.rank) : ""];
+  if (rank.textContent !== label) rank.textContent = label;
+  $(".group", element)?.remove();
+  if (heads) element.append(el("span.group", {}, `${shot.group} · ${shot.group_size}`));
+  place(element, tile);
+  element.tile = tile;
+}
+
+// Stored thumbnails are small, so a large tile that stays on screen gets a decoded frame.
+const sharpen = debounced(120, () => {
+  for (const element of elements.values()) {
+    const { shot, width } = element.tile;
+    if (element.sharp || shot.kind === "audio" || width < BLURRED_PIXELS) continue;
+    element.sharp = true;
+    frame({ shot: shot.id }, () => element.isConnected).then((url) => {
+      if (url) $("img", element).src = element.still = url;
+    });
+  }
+});
+
+function railLabel({ arm, label, near, dx, dy }) {
+  const element = el(`span.label.${arm}`, {}, el("kbd", {}, RAIL_KEYS[arm]), label);
+  const beside = { x: dx < 0 ? near.x - 10 : near.x + near.width + 10, y: near.y + 2 };
+  const above = { x: dx < 0 ? near.x + near.width : near.x, y: near.y - 27 };
+  const isFlanked = arm === "main" && model.view === "fork";
+  const { x, y } = dy === 0 ? above : beside;
+  Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
+  element.classList.toggle("flipped", dx < 0);
+  return !isFlanked && element;
+}
+
+function railLine({ arm, centre, far }) {
+  const [dx, dy] = [far.x + far.width / 2 - centre.x, far.y + far.height / 2 - centre.y];
+  const element = el(`span.rail.${arm}`);
+  place(element, { x: centre.x, y: centre.y - 1, width: Math.hypot(dx, dy), height: 2 });
+  element.style.rotate = `${Math.atan2(dy, dx)}rad`;
+  return element;
+}
+
+export function drawStage() {
+  const { tiles: laidOut, rails } = layout();
+  const previous = elements;
+  elements = new Map();
+  for (const tile of laidOut) {
+    // One shot may lie on several threads.
+    const key = elements.has(tile.shot.id) ? `${tile.shot.id}\n${tile.arm}` : tile.shot.id;
+    const element = previous.get(key) ?? create(tile.shot);
+    previous.delete(key);
+    elements.set(key, element);
+    update(element, tile);
+    if (!element.isConnected) $("#tiles").append(element);
+  }
+  for (const element of previous.values()) element.remove();
+  fill($("#rails"), rails.map(railLine), rails.filter(({ label }) => label).map(railLabel));
+  $("#stage").setAttribute("aria-activedescendant", "focus");
+  sharpen();
+}
+
+let previewed = null;
+
+// Cycles through several frames of a tile's shot, until another tile or none is given.
+export function preview(element) {
+  if (element === previewed?.element) return;
+  previewed?.stop();
+  previewed = null;
+  if (element?.tile.shot.kind !== "video") return;
+  const [image, urls] = [$("img", element), []];
+  const needed = () => previewed?.element === element;
+  const dots = el("span.moments", {}, ...MOMENTS.map(() => el("i")));
+  let index = -1;
+  const advance = () => {
+    index = (index + 1) % MOMENTS.length;
+    if (!urls[index]) return;
+    image.src = urls[index];
+    for (const [at, dot] of [...dots.children].entries()) dot.className = at === index ? "now" : "";
+    element.append(dots);
+  };
+  const load = async () => {
+    for (const [at, moment] of MOMENTS.entries()) {
+      const query = { shot: element.tile.shot.id, at: moment, size: 320 };
+      urls[at] = await frame(query, needed, { urgent: true });
+    }
+  };
+  const timers = [setTimeout(load, 120), setInterval(advance, FRAME_MILLISECONDS)];
+  const stop = () => {
+    for (const timer of timers) clearTimeout(timer);
+    dots.remove();
+    if (element.still) image.src = element.still;
+  };
+  previewed = { element, stop };
+}
