@@ -7,7 +7,7 @@ local options = require("moonreel.util.options")
 local reply = require("moonreel.web.reply")
 local tables = require("moonreel.util.tables")
 
-local LARGEST_CALL, MOST_WINDOWS, WIDEST_WINDOW = 1 << 20, 16, 2000
+local LARGEST_CALL, MOST_WINDOWS, WIDEST_WINDOW, SAMPLES = 1 << 20, 16, 2000, 24
 local TEXT, LIST = { "string", required = true }, { "table", default = {} }
 
 ---@type table<string, fun(s: moonreel.Session, given: table): any>
@@ -65,8 +65,15 @@ function CALLS.step(s, given)
   return { results = results, windows = windows, state = s:state() }
 end
 
+---With concepts and evenly spaced shots to start from.
 function CALLS.collection(s)
-  return { name = files.name(s.collection.storage.root), shots = #s.collection, session = s.name }
+  local c, samples = s.collection, {}
+  local count = math.min(#c, SAMPLES)
+  for index = 1, count do
+    samples[index] = c:items():id((2 * index - 1) * #c // (2 * count) + 1)
+  end
+  local name, concepts = files.name(c.storage.root), tables.pluck(c:concepts(), "name")
+  return { name = name, shots = #c, session = s.name, concepts = concepts, samples = samples }
 end
 
 function CALLS.about(s, given)

@@ -84,7 +84,7 @@ local OPTIONS = {
 ---@return moonreel.Server
 return function(s, opts)
   local checked, token = options.check("browse", opts, OPTIONS), new_token()
-  if s.prepare then s:prepare() end
+  s:prepare()
   local root = s.collection.storage.root
   local listener =
     http.listen(checked.port, package.path, package.cpath, "moonreel.web.gate", token, root)

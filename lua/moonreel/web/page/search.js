@@ -6,7 +6,6 @@ import { showFromTop } from "./navigate.js";
 import { thumbnail } from "./pictures.js";
 
 const [box, list, strategy] = [$("#text"), $("#suggestions"), $("#strategy")];
-const LAST_WORD = /[^\s()*:"]*$/;
 const MOST_CHIPS = 6;
 
 // A query's last example can be taken out of the box, though there is then nothing to search for.
@@ -39,10 +38,7 @@ function offer(suggestions, index = -1) {
 }
 
 function accept(index) {
-  const { text } = offered[index];
-  const head = box.value.replace(LAST_WORD, (word) => (word.startsWith("-") ? "-" : ""));
-  const field = text.match(/^\w+:/)?.[0];
-  box.value = `${field && head.endsWith(field) ? head.slice(0, -field.length) : head}${text} `;
+  box.value = `${box.value.replace(/\S*$/, "")}${offered[index].text} `;
   offer([]);
 }
 
@@ -89,6 +85,12 @@ export function searchLike(shots, keep) {
   if (!shots) return;
   return search(keep ? { like: [...asked().like, ...shots] } : { text: "", like: shots, files: [] });
 }
+
+// A name as one term of a query.
+export const term = (field, name) => (/^[\p{L}\d_]+$/u.test(name) ? name : `${field}:"${name}"`);
+
+export const searchFor = (text) => search({ text, like: [], files: [] });
+export const addToSearch = (text) => search({ text: `${box.value.trim()} ${text}`.trim() });
 
 async function searchImages(images) {
   const files = [];
