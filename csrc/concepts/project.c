@@ -6,8 +6,9 @@
 #include "base/cpu.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "kernel/chi2.h"
 
-enum { ROWS_A_TASK = 16 * MR_TILE_ROWS };
+enum { ROWS_A_TASK = 10 * MR_TILE_ROWS, CACHE_LINE = 64 };
 
 void mr_tile_products_plain(const uint8_t *const rows[MR_TILE_ROWS],
                             const int8_t *const weights[MR_TILE_WEIGHTS], size_t dims,
@@ -23,21 +24,14 @@ void mr_tile_products_plain(const uint8_t *const rows[MR_TILE_ROWS],
 
 /* What a row's codes are multiplied by. */
 static float unit_of(mr_matrix rows, size_t row) {
-  if (rows.type != MR_ROOT8) return 1;
-  const uint8_t *codes = mr_row(rows, row);
-  double total = 0;
-  for (size_t first = 0; first < rows.cols; first += MR_TILE_DIMS) {
-    size_t end = mr_min(first + MR_TILE_DIMS, rows.cols);
-    int32_t sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (size_t d = first; d < end; d++) sum += (int16_t)codes[d] * (int16_t)codes[d];
-    total += sum;
-  }
-  return total > 0 ? (float)(1 / sqrt(total)) : 0;
+  mr_row_summary summary;
+  bool histogram = rows.type == MR_ROOT8 && mr_summarise_row(rows, row, &summary) == MR_OK;
+  return histogram ? sqrtf(summary.unit) : 1;
 }
 
 typedef struct {
   mr_matrix rows, weights, out;
+  mr_tile_products *tile;
 } projection;
 
 /* Tiles that reach past an edge repeat the last row, and those sums are dropped. */
@@ -51,10 +45,19 @@ static void add_tile(const projection *job, size_t row, size_t weight, size_t fi
         (const int8_t *)mr_row(job->weights, mr_min(weight + w, job->weights.rows - 1)) + first_dim;
   int32_t sums[MR_TILE_ROWS][MR_TILE_WEIGHTS];
   size_t dims = mr_min(MR_TILE_DIMS, job->rows.cols - first_dim);
-  MR_PICK_AVX2(mr_tile_products_avx2, mr_tile_products_plain)(rows, weights, dims, sums);
+  job->tile(rows, weights, dims, sums);
   for (size_t r = 0; r < mr_min(MR_TILE_ROWS, job->rows.rows - row); r++)
     for (size_t w = 0; w < mr_min(MR_TILE_WEIGHTS, job->weights.rows - weight); w++)
       ((float *)mr_row(job->out, row + r))[weight + w] += (float)sums[r][w];
+}
+
+/* Each tile fetches its share of the rows that come next, so that none waits for memory. */
+static void prefetch(const projection *job, size_t row, size_t weight, size_t first_dim) {
+  size_t dims = mr_min(MR_TILE_DIMS, job->rows.cols - first_dim), weights = job->weights.rows;
+  size_t end = mr_min(dims, dims * (weight + MR_TILE_WEIGHTS) / weights);
+  for (size_t next = row; next < mr_min(row + MR_TILE_ROWS, job->rows.rows); next++)
+    for (size_t at = dims * weight / weights; at < end; at += CACHE_LINE)
+      __builtin_prefetch((const char *)mr_row(job->rows, next) + first_dim + at, 0, 2);
 }
 
 static mr_status project_rows(void *context, size_t index, size_t worker) {
@@ -64,8 +67,10 @@ static mr_status project_rows(void *context, size_t index, size_t worker) {
   memset(mr_row(job->out, first), 0, (end - first) * mr_row_bytes(job->out));
   for (size_t dim = 0; dim < job->rows.cols; dim += MR_TILE_DIMS)
     for (size_t row = first; row < end; row += MR_TILE_ROWS)
-      for (size_t weight = 0; weight < job->weights.rows; weight += MR_TILE_WEIGHTS)
+      for (size_t weight = 0; weight < job->weights.rows; weight += MR_TILE_WEIGHTS) {
+        prefetch(job, row + MR_TILE_ROWS, weight, dim);
         add_tile(job, row, weight, dim);
+      }
   for (size_t row = first; row < end; row++) {
     float unit = unit_of(job->rows, row), *out = mr_row(job->out, row);
     for (size_t c = 0; c < job->out.cols; c++) out[c] *= unit;
@@ -74,7 +79,8 @@ static mr_status project_rows(void *context, size_t index, size_t worker) {
 }
 
 mr_status mr_project_bytes(mr_matrix rows, mr_matrix weights, mr_matrix out) {
-  projection job = {rows, weights, out};
+  mr_tile_products *tile = MR_PICK_AVX2(mr_tile_products_avx2, mr_tile_products_plain);
+  projection job = {rows, weights, out, MR_PICK_VNNI(mr_tile_products_vnni, tile)};
   return mr_parallel_for(mr_ceil_div(rows.rows, ROWS_A_TASK), project_rows, &job);
 }
 

@@ -16,10 +16,10 @@ void mr_tile_products_avx2(const uint8_t *const rows[MR_TILE_ROWS],
   __m256i lanes[MR_TILE_ROWS][MR_TILE_WEIGHTS] = {0}, ones = _mm256_set1_epi16(1);
   size_t whole = dims - dims % LANES;
   for (size_t d = 0; d < whole; d += LANES) {
-#pragma GCC unroll 3
+#pragma GCC unroll 8
     for (size_t w = 0; w < MR_TILE_WEIGHTS; w++) {
       __m256i weight = _mm256_loadu_si256((const __m256i *)(weights[w] + d));
-#pragma GCC unroll 3
+#pragma GCC unroll 8
       for (size_t r = 0; r < MR_TILE_ROWS; r++) {
         __m256i pairs =
             _mm256_maddubs_epi16(_mm256_loadu_si256((const __m256i *)(rows[r] + d)), weight);
@@ -27,9 +27,9 @@ void mr_tile_products_avx2(const uint8_t *const rows[MR_TILE_ROWS],
       }
     }
   }
-#pragma GCC unroll 3
+#pragma GCC unroll 8
   for (size_t r = 0; r < MR_TILE_ROWS; r++)
-#pragma GCC unroll 3
+#pragma GCC unroll 8
     for (size_t w = 0; w < MR_TILE_WEIGHTS; w++) {
       sums[r][w] = sum_lanes(lanes[r][w]);
       for (size_t d = whole; d < dims; d++) sums[r][w] += rows[r][d] * weights[w][d];

@@ -1,3 +1,3 @@
 MODULES += concepts
 concepts_DIRS := csrc/concepts
-concepts_USES := learn
+concepts_USES := learn codebook
