@@ -8,7 +8,14 @@ local shared = require("moonreel.util.shared")
 ---@param opts? moonreel.IndexOptions
 ---@return moonreel.IndexReport
 function Collection:index(paths, opts)
-  return require("moonreel.index").run(self, paths, opts)
+  local index = require("moonreel.index")
+  return index.run(self, paths, opts, function(_, report)
+    require("moonreel.index.encode").all(self, report)
+    index.conclude(self, report)
+    if self.db:value("SELECT 1 FROM detector_sets") then
+      require("moonreel.concepts.update")(self)
+    end
+  end)
 end
 
 ---Trains a detector for each label, and scores every shot.

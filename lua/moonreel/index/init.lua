@@ -1,6 +1,5 @@
 -- Indexing, in three committed phases: the manifest, the codebooks, and encoding.
 local base = require("moonreel.native.base")
-local encode = require("moonreel.index.encode")
 local features = require("moonreel.index.features")
 local log = require("moonreel.util.log")
 local manifest = require("moonreel.index.manifest")
@@ -58,17 +57,9 @@ function index.conclude(c, report)
 end
 
 ---@param c moonreel.Collection
----@param report moonreel.IndexReport
-local function encode_here(c, report)
-  encode.all(c, report)
-  index.conclude(c, report)
-  if c.db:value("SELECT 1 FROM detector_sets") then require("moonreel.concepts.update")(c) end
-end
-
----@param c moonreel.Collection
 ---@param paths? string|string[]
 ---@param opts? moonreel.IndexOptions
----@param third_phase? fun(c: moonreel.Collection, report: moonreel.IndexReport) Default: in this process.
+---@param third_phase fun(c: moonreel.Collection, report: moonreel.IndexReport) Encodes, or plans to.
 ---@return moonreel.IndexReport
 function index.run(c, paths, opts, third_phase)
   local list = options.value("index", "the paths", paths, { "string|table", default = {} })
@@ -78,7 +69,6 @@ function index.run(c, paths, opts, third_phase)
   end
   local checked, report = options.check("index", opts, OPTIONS), index.new_report()
   features.requested(checked) -- a bad recipe is refused before any work
-  third_phase = third_phase or encode_here
   base.interruptible(c.writing, c, function()
     c:require_no_job()
     manifest.update(c, list, checked.whole, report)
