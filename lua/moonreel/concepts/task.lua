@@ -1,5 +1,6 @@
 -- What a run learns from: labelled shots, their groups, and the concepts wanted.
 local base = require("moonreel.native.base")
+local bundle = require("moonreel.util.bundle")
 local folds = require("moonreel.learn.folds")
 local labels = require("moonreel.concepts.labels")
 local native = require("moonreel.native.learn")
@@ -38,15 +39,15 @@ function Task:subset(rows)
 end
 
 ---`compute(...)`, done once for these shots and concepts however many runs ask for it.
----@param key string
+---@param key table Plain data.
 ---@param compute function
 ---@param ... any
 ---@return any ...
 function Task:once(key, compute, ...)
-  key = ("%s %s %s"):format(key, self.competing, table.concat(self.concepts, " "))
+  local digest = bundle.fingerprint { key, self.concepts }
   self.all.results = self.all.results or {}
-  self.all.results[key] = self.all.results[key] or { compute(...) }
-  return table.unpack(self.all.results[key])
+  self.all.results[digest] = self.all.results[digest] or { compute(...) }
+  return table.unpack(self.all.results[digest])
 end
 
 ---@param concepts? integer[] Among those wanted now. Default: every concept of the labels.

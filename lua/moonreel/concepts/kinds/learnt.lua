@@ -1,4 +1,5 @@
 -- Detectors from one of the learners. They score every frame of a shot, and pool the scores.
+local Model = require("moonreel.learn.model")
 local Problem = require("moonreel.learn.problem")
 local bundle = require("moonreel.util.bundle")
 local features = require("moonreel.concepts.features")
@@ -28,7 +29,7 @@ local OPTIONS = {
 -- Few labelled shots gain from training on all their frames; for many, that costs too much.
 local MOST_TRAINING_FRAMES = 3000
 
-local PREFERRED = { rsbag = "global" }
+local DEFAULTS = { rsbag = { prefer = "global", train_on = "key" } }
 local HOLDS_OUT_A_PART = { rsbag = true }
 -- Margins have one scale for all concepts, and one sigmoid compares them with less noise than many.
 local HAS_MARGINS = { svm = true, forward = true, rsbag = true, pcs3vm = true }
@@ -50,9 +51,8 @@ end
 ---@param c moonreel.Collection
 ---@return table
 function learnt.check(run, c)
-  local own = training.options("learn", run, OPTIONS)
-  local wanted = own.features or own.prefer or PREFERRED[run.method]
-  local selected = features.select(c, wanted, not own.features)
+  local own = training.options("learn", tables.merge(DEFAULTS[run.method], run), OPTIONS)
+  local selected = features.select(c, own.features or own.prefer, not own.features)
   local families, learner = features.families(selected), tables.merge(own)
   for name in pairs(OPTIONS) do
     learner[name] = nil
@@ -65,7 +65,7 @@ function learnt.check(run, c)
     extra_frames = own.frames == "key" and 0 or own.extra_frames,
     unlabelled = (own.unlabelled or 0) > 0,
   }
-  checked.key = bundle.fingerprint(checked)
+  checked.key = bundle.fingerprint { learner, checked.features }
   if #families == 1 then return checked end
   local apart = runs.check(by_family(run, families), c)
   if not (own.together or own.together == nil and WEIGHS_KERNELS[run.method]) then return apart end
@@ -128,12 +128,14 @@ local function fit_model(run, task, frames)
   local assigned = task:subset(keys):about(node.concepts):folds()
   problem.assigned =
     assigned:take(store.lookup(store.first_rows(keys, task.shots.count), frames.rows))
-  local model, held_out = training.fit(problem, tables.merge(run.learner, { seed = task.seed }))
+  local opts = tables.merge(run.learner, { seed = task.seed })
+  local model, held_out = task:once({ run.key, #frames.layers }, training.fit, problem, opts)
   node.model, node.features = model, model:needs()
   local piece = held_out and { values = held_out, rows = native.nonzero_rows(problem.labels) }
   held_out = native.assemble(problem.count, #node.concepts, { piece })
   if task.competing and HAS_MARGINS[run.learner.method] then
-    model.sigmoid = odds.calibrate_together(held_out, problem.labels)
+    local sigmoid = odds.calibrate_together(held_out, problem.labels)
+    node.model = Model.new(tables.merge(model, { sigmoid = sigmoid }))
   end
   return node, pool(node, held_out, frames, task.shots.count)
 end
@@ -144,7 +146,9 @@ end
 ---@param scale moonreel.Summary That of the model trained on the whole task.
 ---@return moonreel.Matrix[] held_out Pooled over all frames.
 local function validate(run, task, trained_frames, scale)
-  local pieces = task:once(run.key .. " folds", task.each_fold, task, function(kept, held)
+  local key =
+    { run.key, trained_frames, #task.shots:frames(run.features, run.extra_frames).layers, "folds" }
+  local pieces = task:once(key, task.each_fold, task, function(kept, held)
     local node, inner = fit_model(run, kept, kept.shots:frames(run.features, trained_frames))
     return tables.map(score_frames(node, held), function(values)
       return { values = values, summary = native.summarise(inner[1]) }
@@ -181,10 +185,11 @@ end
 function learnt.fit(run, task, compared)
   local all = task.shots:frames(run.features, run.extra_frames)
   local few = all.examples.source.count <= MOST_TRAINING_FRAMES -- the same in every fold
-  local trained_frames = (run.train_on == "all" or few and not run.train_on) and run.extra_frames
+  local trained_frames = (run.train_on == "all" or few and not run.train_on) and #all.layers - 1
     or 0
+  local key = { run.key, trained_frames, run.extra_frames, run.frames, task.competing or false }
   local node, held_out, scale =
-    task:once(run.key, fit_and_pool, run, task, trained_frames, #all.layers > 1)
+    task:once(key, fit_and_pool, run, task, trained_frames, #all.layers > 1)
   if compared and HOLDS_OUT_A_PART[run.learner.method] then
     held_out = odds.pick(validate(run, task, trained_frames, scale), node.pools)
     held_out = node.sigmoid and odds.of(held_out, node.sigmoid) or held_out
