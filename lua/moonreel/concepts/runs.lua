@@ -21,7 +21,7 @@ local tables = require("moonreel.util.tables")
 
 ---@class moonreel.RunKind
 ---@field check fun(run: table, c: moonreel.Collection): table May return a run of another kind.
----@field fit fun(run: table, task: moonreel.Task, compared?: boolean): moonreel.DetectorNode, moonreel.Matrix
+---@field fit fun(run: table, task: moonreel.Task): moonreel.DetectorNode, moonreel.Matrix
 ---@field score fun(node: moonreel.DetectorNode, shots: moonreel.Shots): moonreel.Matrix
 ---@field suits? fun(labels: moonreel.Matrix): boolean
 ---@field describe fun(node: moonreel.DetectorNode, concept: integer): string
@@ -73,11 +73,10 @@ end
 
 ---@param run table As `check` returns it.
 ---@param task moonreel.Task
----@param compared? boolean Whether `held_out` will be used, and so must cover every shot.
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix held_out Log-odds to choose by. They also tuned it, so never report them.
-function runs.fit(run, task, compared)
-  local node, held_out = kinds[run.kind].fit(run, task, compared)
+function runs.fit(run, task)
+  local node, held_out = kinds[run.kind].fit(run, task)
   node.kind = run.kind
   return node, held_out
 end

@@ -88,7 +88,7 @@ end
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix
 function bayes.fit(run, task)
-  local child, held_out = runs.fit(run.children[1], task:about(), true)
+  local child, held_out = runs.fit(run.children[1], task:about())
   local inputs = base.beside { held_out, run.borrowed and runs.score(run.borrowed, task.shots) }
   local node = { children = { child, run.borrowed }, own = task.concepts, bins = run.bins }
   node.inputs = native.summarise(inputs)

@@ -144,7 +144,7 @@ end
 function fused.fit(run, task)
   local node, held_out, ap = { children = {}, settings = {} }, {}, {}
   for index, child in ipairs(run.children) do
-    node.children[index], held_out[index] = runs.fit(child, task, true)
+    node.children[index], held_out[index] = runs.fit(child, task)
     ap[index] = select(2, odds.best({ held_out[index] }, task.labels))
   end
   node.titles = tables.pluck(run.children, "title")

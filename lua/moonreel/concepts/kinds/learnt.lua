@@ -30,7 +30,6 @@ local OPTIONS = {
 local MOST_TRAINING_FRAMES = 3000
 
 local DEFAULTS = { rsbag = { prefer = "global", train_on = "key" } }
-local HOLDS_OUT_A_PART = { rsbag = true }
 -- Margins have one scale for all concepts, and one sigmoid compares them with less noise than many.
 local HAS_MARGINS = { svm = true, forward = true, rsbag = true, pcs3vm = true }
 local WEIGHS_KERNELS = { mkfda = true, srkda = true, forward = true }
@@ -140,16 +139,14 @@ local function fit_model(run, task, frames)
   return node, pool(node, held_out, frames, task.shots.count)
 end
 
+---What the learner holds out covers only the frames that it trains on. This scores the others too.
 ---@param run table
 ---@param task moonreel.Task
----@param trained_frames integer Besides the key frame.
 ---@param scale moonreel.Summary That of the model trained on the whole task.
----@return moonreel.Matrix[] held_out Pooled over all frames.
-local function validate(run, task, trained_frames, scale)
-  local key =
-    { run.key, trained_frames, #task.shots:frames(run.features, run.extra_frames).layers, "folds" }
-  local pieces = task:once(key, task.each_fold, task, function(kept, held)
-    local node, inner = fit_model(run, kept, kept.shots:frames(run.features, trained_frames))
+---@return moonreel.Matrix[] held_out
+local function validate_all_frames(run, task, scale)
+  local pieces = task:each_fold(function(kept, held)
+    local node, inner = fit_model(run, kept, kept.shots:frames(run.features, 0))
     return tables.map(score_frames(node, held), function(values)
       return { values = values, summary = native.summarise(inner[1]) }
     end)
@@ -161,40 +158,28 @@ end
 
 ---@param run table
 ---@param task moonreel.Task
----@param trained_frames integer
----@param pooling boolean Whether any shot has several frames.
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix
----@return moonreel.Summary
-local function fit_and_pool(run, task, trained_frames, pooling)
-  local node, pooled = fit_model(run, task, task.shots:frames(run.features, trained_frames))
-  local scale = native.summarise(pooled[1])
-  if not (pooling and node.model) or run.frames == "avg" then return node, pooled[1], scale end
-  if trained_frames == 0 then pooled = validate(run, task, 0, scale) end
+local function fit_and_pool(run, task)
+  local all = task.shots:frames(run.features, run.extra_frames)
+  local few = all.examples.source.count <= MOST_TRAINING_FRAMES -- the same in every fold
+  local on_all = run.train_on == "all" or few and not run.train_on
+  local node, pooled = fit_model(run, task, on_all and all or task.shots:frames(run.features, 0))
+  if #all.layers == 1 or not node.model or run.frames == "avg" then return node, pooled[1] end
+  if not on_all then pooled = validate_all_frames(run, task, native.summarise(pooled[1])) end
   node.pools = run.frames == "best" and odds.best(pooled, task.labels) or node.pools
   local held_out = odds.pick(pooled, node.pools)
   node.sigmoid = odds.calibrate(held_out, task.labels)
-  return node, odds.of(held_out, node.sigmoid), scale
+  return node, odds.of(held_out, node.sigmoid)
 end
 
 ---@param run table
 ---@param task moonreel.Task
----@param compared? boolean
 ---@return moonreel.DetectorNode
 ---@return moonreel.Matrix
-function learnt.fit(run, task, compared)
-  local all = task.shots:frames(run.features, run.extra_frames)
-  local few = all.examples.source.count <= MOST_TRAINING_FRAMES -- the same in every fold
-  local trained_frames = (run.train_on == "all" or few and not run.train_on) and #all.layers - 1
-    or 0
-  local key = { run.key, trained_frames, run.extra_frames, run.frames, task.competing or false }
-  local node, held_out, scale =
-    task:once(key, fit_and_pool, run, task, trained_frames, #all.layers > 1)
-  if compared and HOLDS_OUT_A_PART[run.learner.method] then
-    held_out = odds.pick(validate(run, task, trained_frames, scale), node.pools)
-    held_out = node.sigmoid and odds.of(held_out, node.sigmoid) or held_out
-  end
-  return node, held_out
+function learnt.fit(run, task)
+  local key = { run.key, run.frames, run.extra_frames, run.train_on or "", task.competing or false }
+  return task:once(key, fit_and_pool, run, task)
 end
 
 ---@param node moonreel.DetectorNode
