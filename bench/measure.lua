@@ -4,8 +4,9 @@ local files = require("moonreel.util.files")
 local tables = require("moonreel.util.tables")
 
 local CHILD = [[
+local usage = assert(io.open(arg[1], "w"))
 local status = require("moonreel.cli")(table.move(arg, 2, #arg, 1, {}))
-io.open(arg[1], "w"):write(os.clock(), " ", require("moonreel.native.base").peak_memory()):close()
+usage:write(os.clock(), " ", require("moonreel.native.base").peak_memory()):close()
 os.exit(status)
 ]]
 
