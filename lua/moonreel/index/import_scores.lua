@@ -5,6 +5,8 @@ local csv = require("moonreel.util.csv")
 local errors = require("moonreel.util.errors")
 local exchange = require("moonreel.index.exchange")
 local files = require("moonreel.util.files")
+local log = require("moonreel.util.log")
+local native = require("moonreel.native.learn")
 local npy = require("moonreel.util.npy")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
@@ -12,13 +14,15 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.ImportScoresOptions
 ---@field concepts? string|string[] For a matrix: the name of each column, or a file with one a line.
 ---@field ids? string|string[] For a matrix: the shot of each row (default: the name + `.ids`, or all).
+---@field raw? boolean Keeps scores outside 0 to 1 as they are, which spoils a product of concepts.
 
-local OPTIONS = { concepts = { "string|table" }, ids = { "string|table" } }
+local OPTIONS = { concepts = { "string|table" }, ids = { "string|table" }, raw = { "boolean" } }
 local ALIASES = { shot_id = "shot", id = "shot" }
 local LAYOUTS, ONE_SCORE_A_ROW = { { "shot", "concept", "score" }, { "shot" } }, 1
 local NOT_CONCEPTS =
   tables.invert { "", "shot", "file", "start", "end", "first_frame", "last_frame" }
 local ABSENT, ROWS_AT_ONCE = 0 / 0, 4096
+local LARGEST_LOGIT = 10 -- far beyond it, stored floats would tie at 1
 
 ---@param c moonreel.Collection
 ---@param row table<string, string>
@@ -125,6 +129,36 @@ local function read_matrix(c, source, opts)
   return { { concepts = names, blocks = { { scores = values, positions = positions } } } }
 end
 
+---Searches multiply concepts, and two negative scores would make a high one. The order is kept.
+---@param sets moonreel.NewDetectors[]
+local function make_probabilities(sets)
+  local blocks, lowest, highest = {}, 0, 1
+  for _, set in ipairs(sets) do
+    tables.extend(blocks, set.blocks)
+  end
+  for _, block in ipairs(blocks) do
+    block.scores = block.scores:astype("f32")
+    local summary = native.summarise(block.scores)
+    for column, low in ipairs(summary.lowest) do
+      if low < lowest then lowest = low end
+      if summary.highest[column] > highest then highest = summary.highest[column] end
+    end
+  end
+  if lowest == 0 and highest == 1 then return end
+  local largest = math.max(highest, -lowest)
+  if largest == math.huge then errors.fail("a score is infinite; write NaN for an absent one") end
+  local divisor = lowest < 0 and math.max(largest / LARGEST_LOGIT, 1) or highest
+  for _, block in ipairs(blocks) do
+    local function each(value)
+      return base.filled(1, block.scores:cols(), value):values()
+    end
+    block.scores = lowest < 0 and native.sigmoid(block.scores, each(-1 / divisor), each(0))
+      or native.affine(block.scores, each(1 / divisor), each(0))
+  end
+  local formula = (lowest < 0 and "1 / (1 + exp(-s / %.4g))" or "s / %.4g"):format(divisor)
+  log.warn("the scores are not probabilities, and are stored as %s; --raw keeps them", formula)
+end
+
 ---@param c moonreel.Collection
 ---@param source string|moonreel.Matrix
 ---@param opts? moonreel.ImportScoresOptions
@@ -140,6 +174,7 @@ return function(c, source, opts)
     else
       sets = read_matrix(c, source, checked)
     end
+    if not checked.raw then make_probabilities(sets) end
     local trained = tables.invert(tables.pluck(
       c.db:rows([[SELECT name FROM concepts
       JOIN detector_sets ON id = detector_set WHERE model_file NOT NULL]]),
