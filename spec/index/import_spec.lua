@@ -165,6 +165,15 @@ describe("imported scores", function()
     assert.same({ "shot1_2", "shot1_3", "shot1_1" }, c:concept("sea"):ids())
   end)
 
+  it("answer a topic with examples, though there is no feature to compare", function()
+    local c, topic = three_shots(), { text = "dogs", examples = { "shot1_1" } }
+    c:import_scores(mr.matrix.new { { 0.75 }, { 0.25 }, { 0.5 } }, { concepts = { "dog" } })
+    assert.same({ "shot1_1", "shot1_3", "shot1_2" }, c:search(topic, { quiet = true }):ids())
+    assert.same({ 0, 0 }, { #mr.search.examples(c, topic), #mr.search.nearest(c, topic) })
+    support.raises("no feature that all these examples have", c.like, c, "shot1_1")
+    support.raises("neither a shot", mr.search.examples, c, { examples = { "shot9_9" } })
+  end)
+
   it("are refused by file and line", function()
     local c = three_shots()
     support.raises("s.csv:2: ", c.import_scores, c, support.write("s.csv", "shot,a\nshot9_9,1\n"))

@@ -56,7 +56,8 @@ return {
     name = "examples",
     weight = 0.3,
     search = function(c, topic, params)
-      if #topic.examples == 0 then return nil, "none were given; add --like SHOT or --like FILE" end
+      local usable, problem = require("moonreel.search.features").can_answer(c, topic, params)
+      if not usable then return nil, problem end
       return require("moonreel.search.strategies.examples")(c, topic, params)
     end,
   },

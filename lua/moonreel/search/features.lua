@@ -3,6 +3,8 @@ local errors = require("moonreel.util.errors")
 local example_rows = require("moonreel.index.examples")
 local tables = require("moonreel.util.tables")
 
+local features = {}
+
 local KINDS_BY_STRENGTH = { "model", "words", "global", "imported", "audio" }
 
 ---@param clips moonreel.Clip[]
@@ -16,8 +18,9 @@ end
 ---@param c moonreel.Collection
 ---@param examples moonreel.Example|moonreel.Example[]
 ---@param names? string|string[]
----@return moonreel.Feature[]
-return function(c, examples, names)
+---@return moonreel.Feature[]?
+---@return string? problem
+function features.find(c, examples, names)
   if #c == 0 then errors.fail("%s has no shots yet", c.path) end
   if type(names) == "string" then return { c:feature(names) } end
   if names and names[1] then
@@ -33,5 +36,31 @@ return function(c, examples, names)
     end)
     if #usable > 0 then return usable end
   end
-  error(("%s has no feature that all these examples have"):format(c.path), 0)
+  local problem = "%s has no feature that all these examples have; compute some with: moonreel index"
+  return nil, problem:format(c.path)
 end
+
+---As `find`, but having none is an error.
+---@param c moonreel.Collection
+---@param examples moonreel.Example|moonreel.Example[]
+---@param names? string|string[]
+---@return moonreel.Feature[]
+function features.needed(c, examples, names)
+  local found, problem = features.find(c, examples, names)
+  return found or error(problem, 0)
+end
+
+---Whether a topic's examples can be searched by, or else why not.
+---@param c moonreel.Collection
+---@param topic {examples: moonreel.Example[]}
+---@param params? {feature?: string|string[]}
+---@return boolean
+---@return string? problem
+function features.can_answer(c, topic, params)
+  if #topic.examples == 0 then return false, "none were given; add --like SHOT or --like FILE" end
+  if params and params.feature then return true end
+  local found, problem = features.find(c, topic.examples)
+  return found ~= nil, problem
+end
+
+return features

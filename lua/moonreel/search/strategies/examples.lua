@@ -1,5 +1,6 @@
 -- An SVM that tells a topic's examples from random shots (MediaMill's Merry).
 local classify = require("moonreel.search.classify")
+local features = require("moonreel.search.features")
 local query = require("moonreel.search.query")
 local shared = require("moonreel.util.shared")
 
@@ -10,7 +11,7 @@ local shared = require("moonreel.util.shared")
 ---@return moonreel.Scores
 local function examples(c, topic, params)
   topic = query.complete(topic)
-  if #topic.examples == 0 then return query.nothing(c) end
+  if not features.can_answer(c, topic, query.own(params)) then return query.nothing(c) end
   return shared.call(classify, c, topic.examples, nil, query.own(params))
 end
 

@@ -1,4 +1,5 @@
 -- Nearest neighbours of a topic's examples, on any feature.
+local features = require("moonreel.search.features")
 local query = require("moonreel.search.query")
 
 ---Ranks shots by their distance to the nearest of the topic's examples.
@@ -8,7 +9,7 @@ local query = require("moonreel.search.query")
 ---@return moonreel.Scores
 local function nearest(c, topic, params)
   topic = query.complete(topic)
-  if #topic.examples == 0 then return query.nothing(c) end
+  if not features.can_answer(c, topic, query.own(params)) then return query.nothing(c) end
   return c:like(topic.examples, query.own(params))
 end
 
