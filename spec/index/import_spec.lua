@@ -111,6 +111,14 @@ describe("a master shot reference", function()
     assert.equal(2, c:feature("tiny"):rows():rows())
   end)
 
+  it("keeps its video from being cut again under other ids", function()
+    local c = new_collection()
+    c:import_shots(support.write("b.msb", "0 17\n18 35\n"), { fps = 12 })
+    local refused = c:index(footage.folder(), { features = { footage.TINY } }).refused
+    assert.same({ 1, "b.mp4" }, { #refused, files.name(refused[1].path) })
+    assert.matches("--videos", refused[1].problem, 1, true)
+  end)
+
   it("is refused whole, by file and line", function()
     local c = new_collection()
     for content, message in pairs {

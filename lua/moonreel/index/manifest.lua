@@ -76,6 +76,25 @@ local function enter(c, file, whole)
   )
 end
 
+---Cutting such a video anew would add it twice, once under ids that no judgement has.
+---@param c moonreel.Collection
+---@param unknown table[]
+---@param report moonreel.IndexReport
+---@return table[] others
+local function refuse_imported(c, unknown, report)
+  local stem_of, detached = require("moonreel.index.supplied").stem_of, {}
+  for _, video in ipairs(unknown[1] and c.db:rows("SELECT path FROM videos WHERE detached") or {}) do
+    detached[stem_of(video.path)] = true
+  end
+  local problem = "shots of that name were imported; add it with: moonreel import %s shots "
+    .. "REFERENCE --videos FOLDER"
+  return tables.filter(unknown, function(file)
+    local is_imported = file.probe.kind == "video" and detached[stem_of(file.path)]
+    if is_imported then report.refuse(file.path, problem:format(c.path)) end
+    return not is_imported
+  end)
+end
+
 ---@param c moonreel.Collection
 ---@param paths string[]
 ---@param whole boolean
@@ -103,7 +122,7 @@ function manifest.update(c, paths, whole, report)
     end
   end)
   probe(unknown)
-  local entered = tables.filter(unknown, function(file)
+  local entered = tables.filter(refuse_imported(c, unknown, report), function(file)
     if file.probe.problem then
       report.refuse(file.path, file.probe.problem)
     elseif file.probe.kind == "other" and file.named then

@@ -26,7 +26,7 @@ end
 
 ---@param path string
 ---@return string
-local function stem_of(path)
+function supplied.stem_of(path)
   return (files.name(path):lower():gsub("%.[^.]*$", ""))
 end
 
@@ -36,7 +36,7 @@ end
 function supplied.videos(paths)
   local by_name = {}
   for _, file in ipairs(supplied.list(paths)) do
-    local keys = { file.path:lower(), files.name(file.path):lower(), stem_of(file.path) }
+    local keys = { file.path:lower(), files.name(file.path):lower(), supplied.stem_of(file.path) }
     for key in pairs(tables.invert(keys)) do
       by_name[key] = tables.extend(by_name[key] or {}, { file })
     end
@@ -45,7 +45,7 @@ function supplied.videos(paths)
     for _, name in ipairs(paths and names or {}) do
       local named = by_name[name:lower()]
         or by_name[files.name(name):lower()]
-        or by_name[stem_of(name)]
+        or by_name[supplied.stem_of(name)]
       local probes = named and require("moonreel.media").probe(tables.pluck(named, "path"))
       local videos = {}
       for index, probe in ipairs(probes or {}) do
