@@ -135,6 +135,10 @@ describe("a job in shards", function()
     succeed(cluster.run, command, "merge", path, "--slurm")
     assert.matches("submitted 1 shard to encode", support.read(path .. "/slurm/merge.log"))
 
+    local moved = support.path("moved.reel") -- which still remembers the partition
+    files.make_folder(files.parent(moved))
+    assert(os.rename(path, moved))
+    path = moved
     local report = succeed(cluster.run, command, "learn", path, labels, "--slurm", "--shards", "2")
     assert.matches("held%-out AP.*bars.*clock", report)
     assert_equal_collections(alone.path, path)

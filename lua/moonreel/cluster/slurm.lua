@@ -89,6 +89,17 @@ local function batch_script(root, sbatch)
   )
 end
 
+---Only the options of an earlier script are kept: the collection or moonreel may have moved since.
+---@param script string
+---@return string[]
+local function options_in(script)
+  local found = {}
+  for option in (files.kind(script) and files.read_text(script) or ""):gmatch("\n#SBATCH (%C*)") do
+    found[#found + 1] = option
+  end
+  return found
+end
+
 ---@param root string
 ---@param words string[] Options, then the script's arguments.
 ---@param arguments string[]
@@ -161,11 +172,10 @@ function slurm.run(c, opts)
   if not job then return end
   if not is_queued(root) then
     local script = root .. "/slurm/run.sh"
-    local content = (checked.sbatch or not files.kind(script))
-      and batch_script(root, checked.sbatch or {})
+    local content = batch_script(root, checked.sbatch or options_in(script))
     files.make_folder(root .. "/slurm")
     files.write(root .. "/slurm/moonreel.lua", 'os.exit(require("moonreel.cli")(arg), true)\n')
-    if content then files.write(script, content) end
+    files.write(script, content)
     submit(root, job, 1)
   end
   if not checked.wait then return end
