@@ -47,6 +47,15 @@ describe("mr.tune", function()
     assert.same({ 1, { "4" } }, { evaluation.all.map, evaluation.unjudged })
   end)
 
+  it("gives a plain function nothing but its own parameters", function()
+    local runs, qrels = helper.rival_runs(4, always)
+    local function strict(sources, params)
+      assert.same({ "w" }, tables.keys(params))
+      return blend(sources, params)
+    end
+    assert.equal(1, mr.fuse(runs, { method = mr.tune(strict, { w = { 0, 1 } }), qrels = qrels }).params.w)
+  end)
+
   it("tunes a rule that is itself trained", function()
     local runs, qrels = helper.rival_runs(6, always)
     local tuned = mr.tune("slidefuse", { window = { 5, 0 } })

@@ -47,6 +47,18 @@ function training.trainable(apply, train)
   return setmetatable({ apply = apply, train = train }, Trainable)
 end
 
+---Hides the mark that training leaves on parameters, so that a function can pass its own on.
+---@param method function
+---@return function
+function training.unmarked(method)
+  return function(...)
+    local args = table.pack(...)
+    args[args.n] = tables.merge(args[args.n])
+    args[args.n].trained = nil
+    return method(table.unpack(args, 1, args.n))
+  end
+end
+
 ---Whether a strategy or rule has to be trained.
 ---@param method any
 ---@return boolean

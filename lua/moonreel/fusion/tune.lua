@@ -163,7 +163,7 @@ return function(method, values, opts)
     return training.fit(method, cases, trial_of(best).params, context)
   end
 
-  local apply = nested and method.apply or method --[[@as function]]
+  local apply = nested and method.apply or training.unmarked(method --[[@as function]])
   local tuned = training.trainable(apply, train)
   tuned.folds, tuned.norm = opts.folds, nested and method.norm or nil
   return tuned
