@@ -98,6 +98,27 @@ describe("mr.tune", function()
     assert.equal("x", strategy({}, { id = "1" }, params):ids()[1])
   end)
 
+  it("trains the strategies that a fusion is made of, never on the topic that is scored", function()
+    local function map_when(first_is_right, method)
+      local runs, qrels = helper.rival_runs(6, first_is_right)
+      local tuned = mr.tune(function(_, topic, p)
+        return mr.scores.from_table(runs[p.run].scores[topic.id])
+      end, { run = { 2, 1 } })
+      local topics = tables.map(runs[1].topics or tables.keys(qrels), function(id)
+        return { id = id }
+      end)
+      local strategies = { fused = mr.fusion.strategy({ tuned, tuned }, { method = method }) }
+      local opts = { topics = topics, qrels = qrels, strategies = strategies, folds = 2 }
+      return mr.experiment(opts).systems.fused.mean.map
+    end
+    for _, method in ipairs { "rrf", "mapfuse" } do
+      assert.equal(1, map_when(always, method))
+      assert.near(1 / 3, map_when(function(topic)
+        return topic % 2 == 1
+      end, method), 1e-12)
+    end
+  end)
+
   it("trains on the grades that count as relevant", function()
     local sources = { mr.scores.from_table { x = 2, y = 1 }, mr.scores.from_table { x = 1, y = 2 } }
     local cases = { { args = { sources }, judgements = mr.eval.judgements { x = 1, y = 2 } } }

@@ -29,6 +29,7 @@ local FUSION = {
   norm = { "string|function" },
   params = { "table" },
 }
+local NO_PARAMS = {} -- always this table, by which tuning finds its work on earlier folds
 local OF_RUNS = tables.merge(FUSION, {
   qrels = { "string|table" },
   folds = { "integer", min = 2 },
@@ -151,8 +152,8 @@ function fuse.fuse(sources, opts)
   return training.run(rules.find(opts.method), case, opts.params or {})
 end
 
----A strategy that fuses the results of other strategies. It is trained if its rule is.
----@param strategies function[]
+---A strategy that fuses the results of other strategies. It is trained if its rule is, or any of them.
+---@param strategies (function|moonreel.Trainable)[]
 ---@param opts? moonreel.FusionOptions
 ---@return function|moonreel.Trainable
 function fuse.strategy(strategies, opts)
@@ -160,29 +161,44 @@ function fuse.strategy(strategies, opts)
   if type(strategies) ~= "table" or #strategies == 0 then
     errors.fail("fusion.strategy: expected a list of strategies")
   end
-  local rule = rules.find(opts.method)
-  local function sources_of(collection, topic)
-    local sources = tables.map(strategies, function(strategy)
-      return shared.call(strategy, collection, topic, {}) or scores.from_table {}
+  local rule, sources_learn = rules.find(opts.method), false
+  for index, strategy in ipairs(strategies) do
+    sources_learn = sources_learn or training.is_trainable(strategy)
+    if type(strategy) ~= "function" and not training.is_trainable(strategy) then
+      errors.fail("fusion.strategy: strategy %d is a %s, not a function", index, type(strategy))
+    end
+  end
+  local function sources_of(collection, topic, learned)
+    local sources = tables.map(strategies, function(strategy, index)
+      local own = learned and learned[index] or {}
+      return shared.call(strategy, collection, topic, own) or scores.from_table {}
     end)
     return prepare(sources, {}, opts)
   end
   local function apply(collection, topic, params)
-    return rule(sources_of(collection, topic), tables.merge(opts.params, params))
+    local own = tables.merge(opts.params, params)
+    local sources = sources_of(collection, topic, own.of_sources)
+    own.of_sources, own.trained = nil, training.is_trainable(rule) and own.trained or nil
+    return rule(sources, own)
   end
-  if not training.is_trainable(rule) then return apply end
+  if not sources_learn and not training.is_trainable(rule) then return apply end
 
   local trainable = training.trainable(apply, function(cases, params, context)
     local known = training.memo(context, apply)
+    local learned = sources_learn and tables.map(strategies, function(strategy)
+      return training.fit(strategy, cases, NO_PARAMS, context)
+    end) or nil
+    if not training.is_trainable(rule) then return { of_sources = learned } end
+    local answered = learned and {} or known -- what sources learn differs from fold to fold
     local of_rule = tables.map(cases, function(case)
-      known[case] = known[case]
-        or tables.merge(case, { args = { sources_of(table.unpack(case.args)) } })
-      return known[case]
+      answered[case] = answered[case]
+        or tables.merge(case, { args = { sources_of(case.args[1], case.args[2], learned) } })
+      return answered[case]
     end)
     known[params] = known[params] or tables.merge(opts.params, params)
-    return training.fit(rule, of_rule, known[params], context)
+    return tables.merge(training.fit(rule, of_rule, known[params], context), { of_sources = learned })
   end)
-  trainable.folds = rule.folds
+  trainable.folds = training.is_trainable(rule) and rule.folds or nil
   return trainable
 end
 
