@@ -53,7 +53,10 @@ describe("mr.tune", function()
       assert.same({ "w" }, tables.keys(params))
       return blend(sources, params)
     end
-    assert.equal(1, mr.fuse(runs, { method = mr.tune(strict, { w = { 0, 1 } }), qrels = qrels }).params.w)
+    assert.equal(
+      1,
+      mr.fuse(runs, { method = mr.tune(strict, { w = { 0, 1 } }), qrels = qrels }).params.w
+    )
   end)
 
   it("tunes a rule that is itself trained", function()
@@ -113,9 +116,13 @@ describe("mr.tune", function()
     end
     for _, method in ipairs { "rrf", "mapfuse" } do
       assert.equal(1, map_when(always, method))
-      assert.near(1 / 3, map_when(function(topic)
-        return topic % 2 == 1
-      end, method), 1e-12)
+      assert.near(
+        1 / 3,
+        map_when(function(topic)
+          return topic % 2 == 1
+        end, method),
+        1e-12
+      )
     end
   end)
 

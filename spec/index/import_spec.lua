@@ -153,7 +153,10 @@ describe("imported scores", function()
   it("come from either kind of table, or from a matrix", function()
     local c = three_shots()
     c:import_scores(support.write("wide.csv", "Shot;Boat Ship;dog\nshot1_3;0,5;1\nshot1_1;0,25;\n"))
-    c:import_scores(support.write("long.csv", "shot,concept,score\nshot1_2,cat,-2\n"), { raw = true })
+    c:import_scores(
+      support.write("long.csv", "shot,concept,score\nshot1_2,cat,-2\n"),
+      { raw = true }
+    )
     c:import_scores(mr.matrix.new { { 1 }, { 3 }, { 2 } }, { concepts = { "sky" }, raw = true })
     assert.same({ shot1_1 = 0.25, shot1_3 = 0.5 }, c:concept("Boat Ship"):totable())
     assert.same({ shot1_3 = 1 }, c:concept("dog"):totable())

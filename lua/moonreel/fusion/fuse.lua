@@ -185,9 +185,11 @@ function fuse.strategy(strategies, opts)
 
   local trainable = training.trainable(apply, function(cases, params, context)
     local known = training.memo(context, apply)
-    local learned = sources_learn and tables.map(strategies, function(strategy)
-      return training.fit(strategy, cases, NO_PARAMS, context)
-    end) or nil
+    local learned = sources_learn
+        and tables.map(strategies, function(strategy)
+          return training.fit(strategy, cases, NO_PARAMS, context)
+        end)
+      or nil
     if not training.is_trainable(rule) then return { of_sources = learned } end
     local answered = learned and {} or known -- what sources learn differs from fold to fold
     local of_rule = tables.map(cases, function(case)
@@ -196,7 +198,10 @@ function fuse.strategy(strategies, opts)
       return answered[case]
     end)
     known[params] = known[params] or tables.merge(opts.params, params)
-    return tables.merge(training.fit(rule, of_rule, known[params], context), { of_sources = learned })
+    return tables.merge(
+      training.fit(rule, of_rule, known[params], context),
+      { of_sources = learned }
+    )
   end)
   trainable.folds = training.is_trainable(rule) and rule.folds or nil
   return trainable

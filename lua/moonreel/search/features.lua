@@ -36,7 +36,8 @@ function features.find(c, examples, names)
     end)
     if #usable > 0 then return usable end
   end
-  local problem = "%s has no feature that all these examples have; compute some with: moonreel index"
+  local problem =
+    "%s has no feature that all these examples have; compute some with: moonreel index"
   return nil, problem:format(c.path)
 end
 
