@@ -13,23 +13,28 @@ static double bicubic(double x) {
   return x < 2 ? ((-0.5 * x + 2.5) * x - 4) * x + 2 : 0;
 }
 
+static double bilinear(double x) { return fmax(1 - fabs(x), 0); }
+
 static void free_filter(mr_filter *filter) {
   free(filter->first);
   free(filter->weights);
 }
 
-static mr_status make_filter(size_t from, size_t to, mr_filter *filter) {
-  double scale = (double)from / (double)to, stretch = fmax(scale, 1);
+/* For `to` outputs from `skipped` on, out of `scaled`. */
+static mr_status make_filter(size_t from, size_t scaled, size_t skipped, size_t to,
+                             mr_resampling how, mr_filter *filter) {
+  double (*kernel)(double) = how == MR_BICUBIC ? bicubic : bilinear;
+  double scale = (double)from / (double)scaled, stretch = fmax(scale, 1);
   size_t taps = filter->taps = mr_min(from, (size_t)ceil(4 * stretch));
   filter->first = mr_allocate(to, sizeof(size_t));
   filter->weights = mr_allocate(to * taps, sizeof(float));
   if (!filter->first || !filter->weights) return mr_out_of_memory();
   for (size_t i = 0; i < to; i++) {
-    double centre = ((double)i + 0.5) * scale - 0.5, total = 0;
+    double centre = ((double)(skipped + i) + 0.5) * scale - 0.5, total = 0;
     size_t first = mr_min((size_t)fmax(floor(centre - 2 * stretch) + 1, 0), from - taps);
     float *weights = filter->weights + i * taps;
     for (size_t t = 0; t < taps; t++)
-      total += weights[t] = (float)bicubic(((double)(first + t) - centre) / stretch);
+      total += weights[t] = (float)kernel(((double)(first + t) - centre) / stretch);
     for (size_t t = 0; t < taps; t++) weights[t] /= (float)total;
     filter->first[i] = first;
   }
@@ -54,15 +59,12 @@ static void blend_pixels_plain(const float *row, const mr_filter *filter, size_t
     }
 }
 
-mr_status mr_resize(mr_image from, mr_image to) {
+mr_status mr_resize_centre(mr_image from, mr_extent scaled, mr_resampling how, mr_image to) {
   size_t stride = from.width * 3;
-  if (from.width == to.width && from.height == to.height) {
-    memcpy(to.rgb, from.rgb, stride * from.height);
-    return MR_OK;
-  }
+  size_t left = (scaled.width - to.width) / 2, top = (scaled.height - to.height) / 2;
   __attribute__((cleanup(free_filter))) mr_filter across = {0}, down = {0};
-  MR_TRY(make_filter(from.width, to.width, &across));
-  MR_TRY(make_filter(from.height, to.height, &down));
+  MR_TRY(make_filter(from.width, scaled.width, left, to.width, how, &across));
+  MR_TRY(make_filter(from.height, scaled.height, top, to.height, how, &down));
   MR_SCOPED float *row = mr_allocate_zeroed(stride + 1, sizeof *row);
   if (!row) return mr_out_of_memory();
   for (size_t y = 0; y < to.height; y++) {
@@ -72,6 +74,13 @@ mr_status mr_resize(mr_image from, mr_image to) {
     MR_PICK_AVX2(mr_blend_pixels_avx2, blend_pixels_plain)
     (row, &across, to.width, to.rgb + y * to.width * 3);
   }
+  return MR_OK;
+}
+
+mr_status mr_resize(mr_image from, mr_image to) {
+  if (from.width != to.width || from.height != to.height)
+    return mr_resize_centre(from, (mr_extent){to.width, to.height}, MR_BICUBIC, to);
+  memcpy(to.rgb, from.rgb, from.width * 3 * from.height);
   return MR_OK;
 }
 

@@ -6,6 +6,11 @@
 
 mr_status mr_resize(mr_image from, mr_image to);
 
+typedef enum { MR_BICUBIC, MR_BILINEAR } mr_resampling;
+
+/* The centre of the image as it would be at the extent `scaled`, which is no smaller than `to`. */
+mr_status mr_resize_centre(mr_image from, mr_extent scaled, mr_resampling how, mr_image to);
+
 /* A new image with a long side of at most `size`. */
 mr_status mr_shrink(mr_image from, size_t size, mr_image *out);
 

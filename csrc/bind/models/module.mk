@@ -1,0 +1,4 @@
+MODULES += models
+models_DIRS := csrc/models
+models_PACKAGES := libutf8proc
+models_USES := media
