@@ -22,6 +22,7 @@ local mr = require("moonreel.util.tables").lazy({
   -- Learning
   learn = "moonreel.learn",
   concepts = "moonreel.concepts",
+  models = "moonreel.models",
 
   -- Scores and fusion
   scores = "moonreel.scores",

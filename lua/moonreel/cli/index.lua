@@ -22,6 +22,10 @@ function command.configure(parser)
     :argname("NAME|FILE.lua")
     :count("*")
   parser
+    :option("--model", "Also embed frames with a model from 'moonreel model add'.")
+    :argname("NAME")
+    :count("*")
+  parser
     :option("--extra-frames", "Frames of a shot to describe besides the key frame.")
     :argname("N")
     :convert(arguments.integer(0, 10))
@@ -90,6 +94,7 @@ function command.run(args, parser)
   local opts = {
     preset = args.preset,
     features = features_named(args.feature),
+    model = args.model,
     extra_frames = args.extra_frames,
     whole = args.whole,
     codebooks = args.codebooks,

@@ -12,6 +12,7 @@ local COMMANDS = {
   { "index", "Create a collection, or add videos, images or sounds to it" },
   { "learn", "Train a detector for each label and score every shot" },
   { "search", "Rank shots by text, concepts or examples" },
+  { "model", "Add pretrained models, for search by free text" },
   { "export", "Write out shots, scores, features and more" },
   { "import", "Bring in transcripts, features and more" },
   { "eval", "Evaluate a run, as trec_eval and sample_eval do" },

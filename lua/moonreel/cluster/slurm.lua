@@ -24,12 +24,7 @@ local SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 30 -- seconds between questions to th
 ---@param words string[]
 ---@return string
 local function command_line(words)
-  return table.concat(
-    tables.map(words, function(word)
-      return "'" .. word:gsub("'", "'\\''") .. "'"
-    end),
-    " "
-  )
+  return table.concat(tables.map(words, format.shell), " ")
 end
 
 ---@param words string[]

@@ -181,5 +181,6 @@ function concepts.black_and_white(c, name)
 end
 
 concepts.compare = require("moonreel.concepts.compare")
+concepts.zero_shot = require("moonreel.concepts.pretrained").zero_shot
 
 return concepts

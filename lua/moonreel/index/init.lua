@@ -9,6 +9,7 @@ local tidy = require("moonreel.index.tidy")
 ---@class moonreel.IndexOptions
 ---@field preset? "fast"|"standard"|"full" Its features are added. A new collection gets `standard`.
 ---@field features? (string|moonreel.Recipe)[] Built-in names or recipes, with or instead of a preset.
+---@field model? string|string[] Pretrained models whose embeddings are added to the other features.
 ---@field extra_frames? integer Frames of a shot to describe besides the key frame, up to 10.
 ---@field whole? boolean Makes each new file one shot.
 ---@field codebooks? string A file from `export codebooks`, used instead of learning them.
@@ -26,6 +27,7 @@ local tidy = require("moonreel.index.tidy")
 local OPTIONS = {
   preset = { "string", choices = { "fast", "standard", "full" } },
   features = { "table" },
+  model = { "string|table" },
   extra_frames = { "integer", min = 0, max = 10 },
   whole = { "boolean", default = false },
   codebooks = { "string" },
@@ -52,6 +54,9 @@ end
 function index.conclude(c, report)
   features.settle(c)
   tidy(c)
+  for _, feature in ipairs(c:features()) do
+    if feature.recipe.classifier then require("moonreel.concepts.pretrained").classes(c, feature) end
+  end
   require("moonreel.text.sidecars")(c, report.refuse)
   if report.videos > 0 then features.note_if_outgrown(c) end
 end

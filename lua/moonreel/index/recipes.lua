@@ -24,6 +24,7 @@ recipes.kinds = tables.lazy({
   words = "moonreel.index.kinds.words",
   global = "moonreel.index.kinds.global",
   audio = "moonreel.index.kinds.audio",
+  model = "moonreel.index.kinds.model",
   imported = "moonreel.index.kinds.imported",
 }, "kind of feature")
 
@@ -40,6 +41,8 @@ local COMMON = {
 ---@return moonreel.Recipe
 function recipes.check(given, defaults)
   options.value("index", "a feature", given, { "table|string", required = true })
+  local model = type(given) == "string" and given:match("^model:(.*)")
+  if model then given = require("moonreel.index.kinds.model").recipe(model) end
   if type(given) == "string" then given = require("moonreel.index.presets").recipe(given) end
   local own, common = tables.merge(defaults, given --[[@as table]]), {}
   for field, rule in pairs(COMMON) do

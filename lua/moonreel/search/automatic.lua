@@ -14,6 +14,7 @@ local automatic = {}
 ---@field transcripts? moonreel.TranscriptOptions
 ---@field detectors? moonreel.SelectionOptions
 ---@field examples? moonreel.ClassifyOptions
+---@field model? moonreel.TextEmbeddingOptions
 
 ---@class moonreel.ChannelAnswer
 ---@field name string

@@ -18,6 +18,7 @@ catalogue.RUNS = {
 catalogue.sources = {}
 for _, run in ipairs {
   { "default" },
+  { "model" },
   { "nearest" },
   { "model_vectors" },
   table.unpack(catalogue.RUNS),

@@ -1,11 +1,15 @@
 -- The sources of evidence that a search fuses. A new one is a new entry in this list.
 local concept_scores = require("moonreel.search.concept_scores")
+local log = require("moonreel.util.log")
+local options = require("moonreel.util.options")
 local selection = require("moonreel.search.selection")
 local tables = require("moonreel.util.tables")
+local texts = require("moonreel.models.texts")
 
 ---@class moonreel.SearchChannel
 ---@field name string
 ---@field weight number Its share when nothing has been trained.
+---@field optional? boolean Training gives it a weight only where it answers.
 ---@field search moonreel.AskChannel
 
 ---Gives scores and what they rest on; or nil, and what would make the channel answer.
@@ -59,6 +63,19 @@ return {
       local usable, problem = require("moonreel.search.features").can_answer(c, topic, params)
       if not usable then return nil, problem end
       return require("moonreel.search.strategies.examples")(c, topic, params)
+    end,
+  },
+  {
+    name = "model",
+    weight = 0.4,
+    optional = true,
+    search = function(c, topic, params)
+      if not topic.text:find("%S") then return nil end
+      local feature, embed, problem = texts.find(c, options.check("model", params, texts.OPTIONS))
+      if feature and not embed then log.warn("searching without '%s': %s", feature.name, problem) end
+      if not (feature and embed) then return nil, problem end
+      -- Unrelated pictures have cosines well above 0, so the least alike stands for "no evidence".
+      return require("moonreel.search.strategies.model")(c, topic, params):minmax(), feature.name
     end,
   },
 }

@@ -24,15 +24,16 @@ end
 
 ---Every way to share out 1 in tenths, the nearest to the fixed weights first, so that it wins ties.
 ---No weight is quite 0: a channel still orders what the others have not found.
+---@param used moonreel.SearchChannel[]
 ---@return table<string, number>[]
-local function grid()
+local function grid(used)
   local points, distance = {}, {}
   local function share(index, left, point, far)
-    local channel = channels[index]
-    for steps = index == #channels and left or 0, left do
+    local channel = used[index]
+    for steps = index == #used and left or 0, left do
       local more = tables.merge(point, { [channel.name] = math.max(steps / STEPS, LEAST) })
       local further = far + (steps / STEPS - channel.weight) ^ 2
-      if index < #channels then
+      if index < #used then
         share(index + 1, left - steps, more, further)
       else
         points[#points + 1], distance[more] = more, further + #points * TIE
@@ -52,8 +53,11 @@ end
 ---@param importance? number[] How much each topic counts (default 1).
 ---@return table<string, number>
 function weights.by_search(all, context, importance)
-  local known = training.memo(context, grid)
-  known.points = known.points or grid()
+  local used = tables.filter(channels, function(channel)
+    return not channel.optional or next(tables.pluck(tables.pluck(all, "sources"), channel.name))
+  end)
+  local known = training.memo(context, grid, table.concat(tables.pluck(used, "name"), " "))
+  known.points = known.points or grid(used)
   for _, answers in ipairs(all) do
     known[answers] = known[answers]
       or tables.map(known.points, function(point)

@@ -18,6 +18,13 @@ function format.html(text)
   return (tostring(text):gsub("[&<>\"']", ENTITIES))
 end
 
+---Text as one word of a shell command.
+---@param text string
+---@return string
+function format.shell(text)
+  return "'" .. text:gsub("'", "'\\''") .. "'"
+end
+
 local DIGITS = { ("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"):byte(1, -1) }
 
 ---@param bytes string

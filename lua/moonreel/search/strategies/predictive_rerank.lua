@@ -1,5 +1,4 @@
 -- Predicts the best channel for a topic, and reranks its head by the others (MediaMill's Gandalf).
-local channels = require("moonreel.search.channels")
 local fusion = require("moonreel.search.fusion")
 local native = require("moonreel.native.text")
 local ranker = require("moonreel.learn.ranker")
@@ -11,6 +10,7 @@ local OPTIONS = {
   head = { "integer", default = 1000, min = 1 },
   cost = { "number", default = 100, min = 1e-6, max = 1e6 },
 }
+local MOST_OTHER_CHANNELS = 3
 local INFLUENCES, TIE = { 0.5, 0.25, 1, 0.1, 0 }, 1e-9 -- of each other channel; the first wins ties
 
 local function mean_of_best(source, count)
@@ -32,7 +32,7 @@ local function describe(answers, name)
     [name .. " examples"] = math.min(#answers.topic.examples, 20) / 20,
     [name .. " head"] = mean_of_best(own, 10),
     [name .. " fall"] = mean_of_best(own, 10) - mean_of_best(own, 100),
-    [name .. " agreement"] = agreement / (#head * #channels),
+    [name .. " agreement"] = agreement / (#head * MOST_OTHER_CHANNELS),
   }
 end
 
