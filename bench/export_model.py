@@ -42,7 +42,7 @@ def export(source, folder):
     processor = transformers.AutoImageProcessor.from_pretrained(source, use_fast=False)
     config.save_pretrained(folder)
     processor.save_pretrained(folder)
-    pixels = processor(torch.zeros(2, 3, 64, 64), return_tensors="pt").pixel_values
+    pixels = processor(torch.zeros(2, 3, 64, 64), do_rescale=False, return_tensors="pt").pixel_values
     picture = ("pixel_values", pixels, {0: "batch"})
 
     def load(kind, **more):

@@ -35,7 +35,7 @@ local function mean_ap(rows, names, scores_of)
       return { row.label == name and 1 or -1 }
     end)
     local scores = scores_of(name):column():take(tables.pluck(judged, "position"))
-    total = total + learn.ap(scores:astype("f32"), mr.matrix(truth, "i8"))[1]
+    total = total + learn.ap(scores:astype("f32"), mr.matrix.new(truth, "i8"))[1]
   end
   return ("%.3f"):format(total / #names)
 end

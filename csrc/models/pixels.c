@@ -16,7 +16,8 @@ static mr_extent scaled_extent(mr_image image, const mr_preprocessing *how) {
   if (how->short_side)
     scaled = (mr_extent){image.width * how->short_side / shortest,
                          image.height * how->short_side / shortest};
-  return (mr_extent){mr_max(scaled.width, how->crop.width), mr_max(scaled.height, how->crop.height)};
+  return (mr_extent){mr_max(scaled.width, how->crop.width),
+                     mr_max(scaled.height, how->crop.height)};
 }
 
 static mr_status preprocess_one(void *context, size_t index, size_t worker) {

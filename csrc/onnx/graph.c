@@ -61,7 +61,8 @@ void mr_graph_close(mr_graph *graph) {
 }
 
 mr_status mr_graph_count_ports(const mr_graph *graph, bool outputs, size_t *count) {
-  return status_of((outputs ? ort->SessionGetOutputCount : ort->SessionGetInputCount)(graph, count));
+  return status_of(
+      (outputs ? ort->SessionGetOutputCount : ort->SessionGetInputCount)(graph, count));
 }
 
 static void release_type(OrtTypeInfo **type) {
@@ -88,13 +89,13 @@ static mr_status describe(const OrtTypeInfo *type, mr_port *port) {
 
 mr_status mr_graph_port(const mr_graph *graph, bool output, size_t index, mr_port *port) {
   char *name;
-  MR_TRY(status_of(
-      (output ? ort->SessionGetOutputName : ort->SessionGetInputName)(graph, index, allocator, &name)));
+  MR_TRY(status_of((output ? ort->SessionGetOutputName
+                           : ort->SessionGetInputName)(graph, index, allocator, &name)));
   snprintf(port->name, sizeof port->name, "%s", name);
   allocator->Free(allocator, name);
   SCOPED_TYPE *type = NULL;
-  MR_TRY(status_of(
-      (output ? ort->SessionGetOutputTypeInfo : ort->SessionGetInputTypeInfo)(graph, index, &type)));
+  MR_TRY(status_of((output ? ort->SessionGetOutputTypeInfo
+                           : ort->SessionGetInputTypeInfo)(graph, index, &type)));
   return describe(type, port);
 }
 

@@ -19,15 +19,15 @@ static void check_channels(lua_State *L, const char *name, float out[3]) {
 static int l_preprocess(lua_State *L) {
   static const char *const resamplings[] = {"bicubic", "bilinear", NULL};
   luaL_checktype(L, 2, LUA_TTABLE);
-  mr_preprocessing how = {
-      .short_side = mr_size_field(L, 2, "short_side", 0, 0, LARGEST_SIDE),
-      .scaled = {mr_size_field(L, 2, "scaled_width", 0, 0, LARGEST_SIDE),
-                 mr_size_field(L, 2, "scaled_height", 0, 0, LARGEST_SIDE)},
-      .crop = {mr_size_field(L, 2, "width", 1, 1, LARGEST_SIDE),
-               mr_size_field(L, 2, "height", 1, 1, LARGEST_SIDE)},
-      .resampling = mr_choice_field(L, 2, "resampling", MR_BICUBIC, resamplings),
-      .channels_last = mr_boolean_field(L, 2, "channels_last", false),
-      .blue_first = mr_boolean_field(L, 2, "blue_first", false)};
+  mr_preprocessing how = {.short_side = mr_size_field(L, 2, "short_side", 0, 0, LARGEST_SIDE),
+                          .scaled = {mr_size_field(L, 2, "scaled_width", 0, 0, LARGEST_SIDE),
+                                     mr_size_field(L, 2, "scaled_height", 0, 0, LARGEST_SIDE)},
+                          .crop = {mr_size_field(L, 2, "width", 1, 1, LARGEST_SIDE),
+                                   mr_size_field(L, 2, "height", 1, 1, LARGEST_SIDE)},
+                          .resampling =
+                              mr_choice_field(L, 2, "resampling", MR_BICUBIC, resamplings),
+                          .channels_last = mr_boolean_field(L, 2, "channels_last", false),
+                          .blue_first = mr_boolean_field(L, 2, "blue_first", false)};
   check_channels(L, "gain", how.gain);
   check_channels(L, "offset", how.offset);
   size_t count;
@@ -64,8 +64,8 @@ static int l_best_cosines(lua_State *L) {
   for (size_t p = 0; p < count; p++) {
     luaL_argcheck(L, parts[p].type == MR_F32 && parts[p].cols == query.rows * query.cols, 1,
                   "expected f32 rows as long as the query");
-    luaL_argcheck(L, owners[p].type == MR_I32 && owners[p].rows * owners[p].cols == parts[p].rows, 2,
-                  "expected an i32 position for each row");
+    luaL_argcheck(L, owners[p].type == MR_I32 && owners[p].rows * owners[p].cols == parts[p].rows,
+                  2, "expected an i32 position for each row");
     float *cosines = mr_push_scratch(L, parts[p].rows, sizeof *cosines);
     mr_raise_unless_ok(L, mr_cosines(parts[p], query.data, cosines));
     const int32_t *positions = owners[p].data;

@@ -37,7 +37,11 @@ end
 runs.methods = tables.keys(KIND_OF_METHOD)
 
 local sources = {}
-for _, name in pairs(tables.merge(KIND_OF_METHOD, { "exclusive", "joined", "monochrome", "pretrained", "stated" })) do
+for _, name in
+  pairs(
+    tables.merge(KIND_OF_METHOD, { "exclusive", "joined", "monochrome", "pretrained", "stated" })
+  )
+do
   sources[name] = "moonreel.concepts.kinds." .. name
 end
 

@@ -55,7 +55,9 @@ function index.conclude(c, report)
   features.settle(c)
   tidy(c)
   for _, feature in ipairs(c:features()) do
-    if feature.recipe.classifier then require("moonreel.concepts.pretrained").classes(c, feature) end
+    if feature.recipe.classifier then
+      require("moonreel.concepts.pretrained").classes(c, feature)
+    end
   end
   require("moonreel.text.sidecars")(c, report.refuse)
   if report.videos > 0 then features.note_if_outgrown(c) end

@@ -105,7 +105,9 @@ end
 local function add(source, opts)
   options.value("models.add", "the source", source, { "string", required = true })
   local checked, is_folder = options.check("models.add", opts, OPTIONS), files.kind(source)
-  source = is_folder and files.must(source, base.realpath(source)) or store.ALIASES[source] or source
+  source = is_folder and files.must(source, base.realpath(source))
+    or store.ALIASES[source]
+    or source
   if is_folder and is_folder ~= "directory" then
     errors.fail("%s is a file; give the folder that holds the model and its configuration", source)
   elseif not is_folder and not source:find(("^%s/%s$"):format(WORD, WORD)) then

@@ -65,7 +65,8 @@ function hub.list(repository, revision, scratch)
   local read = errors.try(function()
     for _, entry in pairs((json.decode(table.concat(chunks)))) do
       local size = entry.type == "file" and assert(math.tointeger(entry.size))
-      found[entry.path .. ""] = size and { size = size, sha256 = entry.lfs and entry.lfs.oid } or nil
+      found[entry.path .. ""] = size and { size = size, sha256 = entry.lfs and entry.lfs.oid }
+        or nil
     end
   end)
   if not read then errors.fail("%s: the answer is not a list of files", url) end

@@ -74,7 +74,12 @@ local function try_pictures(network, path)
   local output, outputs = output_of(graph, IMAGE_OUTPUTS)
   if not output then
     local known = table.concat(IMAGE_OUTPUTS, ", ")
-    errors.fail("%s should have one output of floats, or one of %s; it has %d", path, known, #outputs)
+    errors.fail(
+      "%s should have one output of floats, or one of %s; it has %d",
+      path,
+      known,
+      #outputs
+    )
   end
   ---@cast output string
   local how, shape = info.preprocessing, inputs.pixels.shape

@@ -52,7 +52,9 @@ end
 local function by_own_model(feature)
   require("moonreel.models.runtime").require()
   local info = require("moonreel.models.store").of_recipe(feature.recipe)
-  if not info.text then errors.fail("the model '%s' lacks its text side; add it again", info.name) end
+  if not info.text then
+    errors.fail("the model '%s' lacks its text side; add it again", info.name)
+  end
   return function(list)
     return require("moonreel.models.network").shared(info):embed_texts(list)
   end

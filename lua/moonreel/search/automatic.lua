@@ -14,7 +14,7 @@ local automatic = {}
 ---@field transcripts? moonreel.TranscriptOptions
 ---@field detectors? moonreel.SelectionOptions
 ---@field examples? moonreel.ClassifyOptions
----@field model? moonreel.TextEmbeddingOptions
+---@field embedding? moonreel.TextEmbeddingOptions
 
 ---@class moonreel.ChannelAnswer
 ---@field name string

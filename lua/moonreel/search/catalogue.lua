@@ -18,7 +18,7 @@ catalogue.RUNS = {
 catalogue.sources = {}
 for _, run in ipairs {
   { "default" },
-  { "model" },
+  { "embedding" },
   { "nearest" },
   { "model_vectors" },
   table.unpack(catalogue.RUNS),

@@ -66,16 +66,20 @@ return {
     end,
   },
   {
-    name = "model",
+    name = "embedding",
     weight = 0.4,
     optional = true,
     search = function(c, topic, params)
       if not topic.text:find("%S") then return nil end
-      local feature, embed, problem = texts.find(c, options.check("model", params, texts.OPTIONS))
-      if feature and not embed then log.warn("searching without '%s': %s", feature.name, problem) end
+      local feature, embed, problem =
+        texts.find(c, options.check("embedding", params, texts.OPTIONS))
+      if feature and not embed then
+        log.warn("searching without '%s': %s", feature.name, problem)
+      end
       if not (feature and embed) then return nil, problem end
       -- Unrelated pictures have cosines well above 0, so the least alike stands for "no evidence".
-      return require("moonreel.search.strategies.model")(c, topic, params):minmax(), feature.name
+      return require("moonreel.search.strategies.embedding")(c, topic, params):minmax(),
+        feature.name
     end,
   },
 }

@@ -11,7 +11,8 @@ local tables = require("moonreel.util.tables")
 local query = {}
 
 ---The built-in strategies that need no training.
-query.STRATEGIES = { "default", "transcripts", "detectors", "examples", "model", "nearest", "model_vectors" }
+query.STRATEGIES =
+  { "default", "transcripts", "detectors", "examples", "embedding", "nearest", "model_vectors" }
 
 ---@class moonreel.Asking
 ---@field c moonreel.Collection

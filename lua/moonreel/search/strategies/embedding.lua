@@ -10,16 +10,17 @@ local texts = require("moonreel.models.texts")
 ---@param topic string|moonreel.Query
 ---@param params? moonreel.TextEmbeddingOptions
 ---@return moonreel.Scores
-local function model(c, topic, params)
+local function embedding(c, topic, params)
   local text = query.complete(topic).text
-  local checked = options.check("model", query.own(params), texts.OPTIONS)
+  local checked = options.check("embedding", query.own(params), texts.OPTIONS)
   local feature, embed, problem = texts.find(c, checked)
   if feature and not embed then error(problem, 0) end
   if not (feature and embed and text:find("%S")) then return query.nothing(c) end
   local rows, positions =
     tables.pluck(feature:segments(), "values"), tables.pluck(feature:segments(), "positions")
-  local cosines = require("moonreel.native.models").best_cosines(rows, positions, embed { text }, #c)
+  local cosines =
+    require("moonreel.native.models").best_cosines(rows, positions, embed { text }, #c)
   return scores.dense(c:items(), cosines):named(feature.name)
 end
 
-return model
+return embedding
