@@ -58,6 +58,7 @@ end
 -- case.agree    gets our result and the peer's, and raises unless they agree
 -- case.threads  for both sides, where the peer can use only so many
 -- case.rounds   timed turns of each side (default 5)
+-- case.slow     the peer takes so long that its first turn is its only one
 local function compare(name, case)
   local previous = base.threads(case.threads)
   local other <close> = peer.start(folder .. "/peers", name, case.inputs, base.threads())
@@ -67,7 +68,7 @@ local function compare(name, case)
   local ours, theirs = {}, {}
   for round = 1, case.rounds or 5 do
     ours[round] = time_ours(case, repeats_for(our_first))
-    theirs[round] = other:time(repeats_for(their_first))
+    theirs[round] = case.slow and their_first or other:time(repeats_for(their_first))
   end
   local row = { name = name, peer = case.peer, size = case.size, threads = base.threads(previous) }
   row.ours_s, row.peer_s = median(ours), median(theirs)

@@ -1,14 +1,13 @@
 -- Collections of any size without footage: invented shots with given features and concept scores.
 local base = require("moonreel.native.base")
 local mr = require("moonreel")
-local support = require("spec.support")
 local tables = require("moonreel.util.tables")
 
 local invented = {}
 
 -- Shot N is "sN" and lasts a second. Video V is the file /footage/vV.mp4.
 function invented.collection(videos, shots_each, path)
-  local c = mr.open(path or support.path("invented.reel"), { create = true })
+  local c = mr.open(path or require("spec.support").path("invented.reel"), { create = true })
   local numbers = "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT ?1) "
   c:change(function()
     c.db:run(
@@ -64,7 +63,7 @@ function invented.speech(c, text_of, language)
     lines[#lines + 1] = ("s%d,%s"):format(position, text_of(position) or "")
   end
   c:import_transcripts(
-    support.write("said.csv", table.concat(lines, "\n")),
+    require("spec.support").write("said.csv", table.concat(lines, "\n")),
     { language = language }
   )
 end

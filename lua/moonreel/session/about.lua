@@ -5,6 +5,7 @@ local duplicates = require("moonreel.session.duplicates")
 local errors = require("moonreel.util.errors")
 local features = require("moonreel.session.features")
 local options = require("moonreel.util.options")
+local significance = require("moonreel.session.significance")
 local tables = require("moonreel.util.tables")
 local threads = require("moonreel.session.threads")
 
@@ -16,13 +17,11 @@ local THREAD = { "string", default = "query", choices = { "query", "feedback" } 
 ---@return {name: string, score: number}[]
 local function best_concepts(c, shot)
   local names, found = concept_scores.names(c), {}
-  for column, score in ipairs(names[1] and concept_scores.of_shots(c, { shot.position }):values() or {}) do
+  if #names == 0 then return {} end
+  for column, score in ipairs(concept_scores.of_shots(c, { shot.position }):values()) do
     found[#found + 1] = score == score and { name = names[column], score = score } or nil
   end
-  table.sort(found, function(a, b)
-    return a.score > b.score or a.score == b.score and a.name < b.name
-  end)
-  return table.move(found, 1, LISTED_CONCEPTS, 1, {})
+  return significance.best(found, LISTED_CONCEPTS)
 end
 
 ---A query that no longer works has no explanation; its thread says why.

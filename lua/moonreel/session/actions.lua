@@ -53,7 +53,11 @@ local FIELDS = {
 ---@param name string
 function actions.check_name(what, name)
   if #name > LONGEST_NAME or not name:find("%S") or name:find('[%c"]') or not utf8.len(name) then
-    errors.fail("%s is one line of 1 to %d bytes of UTF-8, with no double quote", what, LONGEST_NAME)
+    errors.fail(
+      "%s is one line of 1 to %d bytes of UTF-8, with no double quote",
+      what,
+      LONGEST_NAME
+    )
   end
 end
 
@@ -64,7 +68,9 @@ end
 ---@return string[]
 local function distinct(where, given, most)
   local list, kept, met, count = type(given) == "string" and { given } or given, {}, {}, 0
-  for _ in pairs(list --[[@as table]]) do
+  for _ in
+    pairs(list --[[@as table]])
+  do
     count = count + 1
   end
   if count > most then errors.fail("%s: takes at most %d at a time, got %d", where, most, count) end
@@ -93,8 +99,18 @@ end
 ---@param changes fun(id: string): any
 ---@return boolean
 local function narrow(s, action, changes)
-  action.shots = existing(s, tables.filter(distinct(action.type, action.shots, MOST_SHOTS), changes))
+  action.shots =
+    existing(s, tables.filter(distinct(action.type, action.shots, MOST_SHOTS), changes))
   return #action.shots > 0
+end
+
+---A file or a clip under a name that holds in any working folder.
+---@param given any
+---@return string|moonreel.Clip
+local function absolute(given)
+  local clip = options.check("search", type(given) == "table" and given or { file = given }, CLIP)
+  clip.file = base.realpath(clip.file) or clip.file
+  return type(given) == "table" and clip or clip.file
 end
 
 ---@param list moonreel.ShotList
@@ -112,10 +128,7 @@ function PREPARE.search(s, action)
   action.like = existing(s, distinct("like", action.like, MOST_EXAMPLES))
   local files = type(action.files) == "table" and not action.files.file and action.files
     or { action.files }
-  action.files = tables.map(files, function(file)
-    return type(file) == "table" and options.check("search: files", file, CLIP)
-      or options.value("search", "a file", file, { "string" })
-  end)
+  action.files = tables.map(files, absolute)
   local tagged = {}
   for _, tag in ipairs(language.tags(action.text)) do
     errors.lookup("tag", tag, tables.invert(s.now:tag_names()))

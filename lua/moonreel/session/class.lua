@@ -127,7 +127,8 @@ function Window:__tostring()
   local rows = { { "rank", "shot", "score", "mark", "group", "tags" } }
   for index, entry in ipairs(self.shots) do
     local score = entry.score and ("%.4f"):format(entry.score) or ""
-    local mark, tags = entry.mark or entry.seen and "seen" or "", table.concat(entry.tags or {}, ", ")
+    local mark, tags =
+      entry.mark or entry.seen and "seen" or "", table.concat(entry.tags or {}, ", ")
     rows[index + 1] = { entry.rank, entry.id, score, mark, entry.group or "", tags }
   end
   return self.problem or ("%s\n%d of %d"):format(format.table(rows), #self.shots, self.total)
@@ -146,7 +147,8 @@ local WINDOW = {
 function Session:thread(name, opts)
   name = options.value("thread", "the name", name, { "string", default = "query" })
   local checked, now = options.check("thread", opts, WINDOW), self:refresh()
-  local answered, list, thread = errors.try(threads.read, self, name, checked.shot)
+  local id = checked.shot and self.collection:shot(checked.shot).id
+  local answered, list, thread = errors.try(threads.read, self, name, id)
   if not answered then
     -- A saved query may name a strategy, file or concept that has gone. The session still opens.
     if name ~= "query" and not (name == "feedback" and now.round) then error(list, 0) end

@@ -34,7 +34,8 @@ end
 local function learn(c)
   local feature, items = features.visual(c), c:items()
   local present = feature:positions()
-  local sample = present:take(base.random(1):sample(present:rows(), math.min(present:rows(), SAMPLE)))
+  local sample =
+    present:take(base.random(1):sample(present:rows(), math.min(present:rows(), SAMPLE)))
   local rows = unsigned(feature:compact():rows(sample))
   local count = math.min(math.ceil(math.sqrt(present:rows() / 2)), MOST_CLUSTERS)
   local centres = codebook.open(codebook.learn(rows, { words = count, signed = true }))

@@ -27,9 +27,12 @@ local RANDOM, RANDOM_SHARE, MOST_PASSED = 200, 10, 2000
 ---@return string[]
 local function random_shots(c, judged, count)
   local items, random, known = c:items(), base.random(1), #tables.keys(judged)
-  local drawn = tables.map(random:sample(#c, math.min(#c, count + known)):values(), function(position)
-    return items:id(position --[[@as integer]])
-  end)
+  local drawn = tables.map(
+    random:sample(#c, math.min(#c, count + known)):values(),
+    function(position)
+      return items:id(position --[[@as integer]])
+    end
+  )
   local free = tables.filter(drawn, function(id)
     return not judged[id]
   end)

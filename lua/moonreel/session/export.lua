@@ -84,7 +84,11 @@ end
 ---@return string
 function export.text(s, opts)
   local checked = options.check("export", opts, OPTIONS)
-  return FORMATS[checked.format](s, text.topic_id(checked.topic or (s.name:gsub("%s", "_"))), checked)
+  return FORMATS[checked.format](
+    s,
+    text.topic_id(checked.topic or (s.name:gsub("%s", "_"))),
+    checked
+  )
 end
 
 return export

@@ -1,6 +1,7 @@
 -- The built-in feedback rules. A rule is a function (collection, evidence) -> Scores.
 local classify = require("moonreel.search.classify")
 local errors = require("moonreel.util.errors")
+local features = require("moonreel.session.features")
 local lists = require("moonreel.session.lists")
 local query = require("moonreel.session.query")
 local tables = require("moonreel.util.tables")
@@ -27,18 +28,32 @@ local function latest(list, count)
   return table.move(list, math.max(#list - count, 0) + 1, #list, 1, {})
 end
 
+---Leaves out the shots that lack the main feature, such as a sound among videos, which would
+---otherwise leave no feature to compare. If all lack it, they are compared by what they have.
+---@param c moonreel.Collection
+---@param positives moonreel.Example[]
+---@return moonreel.Example[]
+local function comparable(c, positives)
+  local feature, items = features.visual(c), c:items()
+  local kept = tables.filter(positives, function(example)
+    return type(example) ~= "string" or feature:positions({ items:position(example) }):rows() > 0
+  end)
+  return kept[1] and kept or positives
+end
+
 ---@type table<string, moonreel.FeedbackRule>
 feedback.rules = {}
 
 ---MediaMill's rule: an SVM that tells the positives from what was rejected or passed over.
 function feedback.rules.svm(c, evidence)
   local negatives = tables.extend(latest(evidence.passed, MOST_NEGATIVES), evidence.irrelevant)
-  return classify(c, latest(evidence.positives, MOST_POSITIVES), latest(negatives, MOST_NEGATIVES))
+  local positives = comparable(c, latest(evidence.positives, MOST_POSITIVES))
+  return classify(c, positives, latest(negatives, MOST_NEGATIVES))
 end
 
 ---The mean likeness to the positives, with no use of negatives.
 function feedback.rules.nearest(c, evidence)
-  return c:like(latest(evidence.positives, MOST_NEIGHBOURS), { pool = "mean" })
+  return c:like(comparable(c, latest(evidence.positives, MOST_NEIGHBOURS)), { pool = "mean" })
 end
 
 ---@param rule string|moonreel.FeedbackRule
@@ -62,7 +77,10 @@ function feedback.evidence(s, round)
   return {
     positives = tables.extend(positives, lists.present(c, round.relevant)),
     irrelevant = lists.present(c, round.irrelevant),
-    passed = lists.present(c, tables.filter(table.move(s.now.seen, 1, round.seen, 1, {}), unjudged)),
+    passed = lists.present(
+      c,
+      tables.filter(table.move(s.now.seen, 1, round.seen, 1, {}), unjudged)
+    ),
   }
 end
 

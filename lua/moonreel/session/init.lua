@@ -3,11 +3,38 @@
 local Session = require("moonreel.session.class")
 local actions = require("moonreel.session.actions")
 local errors = require("moonreel.util.errors")
+local features = require("moonreel.session.features")
 local feedback = require("moonreel.session.feedback")
 local journal = require("moonreel.session.journal")
+local log = require("moonreel.util.log")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
 local threads = require("moonreel.session.threads")
+
+local PAGE = { count = 20 }
+
+---Runs a text as the search box does, and returns the first page of the query thread.
+---@param text string
+---@return moonreel.Window
+function Session:search(text)
+  local note = self:act({ type = "search", text = text }).note
+  if note then log.note("%s", note) end
+  return self:thread("query", PAGE)
+end
+
+---Marks one shot or several.
+---@param shots string|string[]
+---@param as? "relevant"|"irrelevant"|"none" Default "relevant".
+function Session:mark(shots, as)
+  self:act { type = "mark", shots = shots, as = as }
+end
+
+---Runs a round of feedback, and returns the first page of its thread.
+---@return moonreel.Window
+function Session:feedback()
+  self:act { type = "feedback" }
+  return self:thread("feedback", PAGE)
+end
 
 ---What is known of one shot: its mark, tags, concepts, speech and groups, and why it ranks there.
 ---@param id string
@@ -73,7 +100,7 @@ function Session:prepare()
   for _, thread in ipairs(threads.all(self)) do
     if thread.anchored and not self.own_threads[thread.name] then thread.list(self, id) end
   end
-  if require("moonreel.session.features").by_strength(c)[1] then require("moonreel.session.clusters").prepare(c) end
+  if features.by_strength(c)[1] then require("moonreel.session.clusters").prepare(c) end
   self:about(id)
 end
 

@@ -131,6 +131,7 @@ end
 ---@return moonreel.QueryNode?
 function language.parse(text)
   if #text > LONGEST then errors.fail("search: the text is longer than %d bytes", LONGEST) end
+  if not utf8.len(text) then errors.fail("search: the text is not UTF-8") end
   local tokens = tokenise(text)
   return tokens[1] and parse(tokens)
 end

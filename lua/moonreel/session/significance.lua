@@ -9,6 +9,17 @@ local significance = {}
 
 local LEAST_DEVIATIONS, RAREST = 3, 1e-6
 
+---The first `count` by descending score, and then by name.
+---@param found {name: string, score: number}[]
+---@param count integer
+---@return table[]
+function significance.best(found, count)
+  table.sort(found, function(a, b)
+    return a.score > b.score or a.score == b.score and a.name < b.name
+  end)
+  return table.move(found, 1, count, 1, {})
+end
+
 ---Concepts whose mean score here lies three standard errors above their mean in the collection,
 ---p. Scores in [0, 1] have a variance of p (1 - p) at most, so the test errs on the safe side.
 ---@param c moonreel.Collection
@@ -26,10 +37,7 @@ function significance.concepts(c, ids, count)
       found[#found + 1] = { name = name, mean = mean, prior = prior, score = deviations }
     end
   end
-  table.sort(found, function(a, b)
-    return a.score > b.score or a.score == b.score and a.name < b.name
-  end)
-  return table.move(found, 1, count, 1, {})
+  return significance.best(found, count)
 end
 
 ---Words by their offer weight. A word of a single shot says nothing about a list.

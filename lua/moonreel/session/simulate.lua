@@ -16,7 +16,7 @@ local tables = require("moonreel.util.tables")
 ---@field collection moonreel.Collection|string
 ---@field topics string|table
 ---@field qrels string|moonreel.Qrels|table
----@field rules? table<string, string|moonreel.FeedbackRule> By name (default: `svm`). Each is compared with no feedback.
+---@field rules? table<string, string|moonreel.FeedbackRule> By name (default `svm`), each set against no feedback.
 ---@field strategy? function Gives the first page (default `mr.search.default`).
 ---@field seen? integer Shots that the user looks at for a topic (default 200).
 ---@field page? integer Shots between two rounds of feedback (default 20).
@@ -66,10 +66,15 @@ function Simulation:__tostring()
   end
   local rows = { row("found, after seeing", self.seen, "%d", "p") }
   for index, rule in ipairs(self.rules) do
-    rows[index + 1] = row(rule.name, rule.found, "%.1f", rule.p and ("%.4f"):format(rule.p) or "-")
+    local p = not rule.p and "-" or rule.p < 1e-4 and "<0.0001" or ("%.4f"):format(rule.p)
+    rows[index + 1] = row(rule.name, rule.found, "%.1f", p)
   end
   local topics = format.count(#self.topics, "topic")
-  return ("%s\nMeans of %s, with %.1f relevant shots each"):format(format.table(rows), topics, self.relevant)
+  return ("%s\nMeans of %s, with %.1f relevant shots each"):format(
+    format.table(rows),
+    topics,
+    self.relevant
+  )
 end
 
 ---The first shots of a thread that the user has not seen, and may be shown.
@@ -125,7 +130,8 @@ end
 local function run_case(case, rules, opts)
   local c, topic = opts.collection, case.topic
   local examples = require("moonreel.search.query").complete(topic).examples
-  local resolved = examples[1] and select(2, example_rows(c, examples, {})) or { shots = {}, clips = {} }
+  local resolved = examples[1] and select(2, example_rows(c, examples, {}))
+    or { shots = {}, clips = {} }
   local like = tables.pluck(resolved.shots, "id")
   local search = { type = "search", text = "topic", like = like, files = resolved.clips }
   local answer = (opts.strategy or require("moonreel.search.strategies.default"))(c, topic, {})
@@ -154,7 +160,9 @@ local function summarise(rules, topics, pages)
       end
       at_end[index][place] = rule.by_topic[topic][pages]
     end
-    if index > 1 then p_values[index - 1] = significance.randomisation_test(at_end[index], at_end[1]) end
+    if index > 1 then
+      p_values[index - 1] = significance.randomisation_test(at_end[index], at_end[1])
+    end
   end
   for index, p in ipairs(significance.holm(p_values)) do
     rules[index + 1].p = p
@@ -165,9 +173,13 @@ end
 ---@return moonreel.Simulation
 return function(given)
   local opts = options.check("simulate", given, OPTIONS)
-  if type(opts.collection) == "string" then opts.collection = require("moonreel.open")(opts.collection) end
+  if type(opts.collection) == "string" then
+    opts.collection = require("moonreel.open")(opts.collection)
+  end
   for name in pairs(opts.rules) do
-    if type(name) ~= "string" then errors.fail("simulate: name each rule, as in { mine = rule }") end
+    if type(name) ~= "string" then
+      errors.fail("simulate: name each rule, as in { mine = rule }")
+    end
   end
   local rules = { { name = BASELINE, by_topic = {} } }
   for index, name in ipairs(tables.keys(opts.rules)) do

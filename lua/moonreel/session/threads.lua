@@ -79,15 +79,24 @@ function threads.mask(s, filter)
   end)
 end
 
+---@param s moonreel.Session
+---@param filter table
+---@return moonreel.Scores
+local function saved_mask(s, filter)
+  local works, mask = errors.try(threads.mask, s, filter)
+  return works and mask or errors.fail("clear the filter, which no longer works: %s", mask)
+end
+
 ---A ranking under the session's filter and grouping.
 ---@param s moonreel.Session
 ---@param found moonreel.Found
 ---@return moonreel.ShotList
 function threads.arranged(s, found)
   local filter, by = s.now.filter, s.now.group
-  local key = bundle.pack { found.key, filter or false, stamp(s, filter and filter.by), stamp(s, by) }
+  local key =
+    bundle.pack { found.key, filter or false, stamp(s, filter and filter.by), stamp(s, by) }
   return s.cache:get("rankings", key, function()
-    local kept = filter and found.scores:where(threads.mask(s, filter)) or found.scores
+    local kept = filter and found.scores:where(saved_mask(s, filter)) or found.scores
     local list = lists.ranked(kept, found.left_out)
     if not by then return list end
     return lists.grouped(list, GROUPED_DEPTH, function(ids)
@@ -124,7 +133,9 @@ local function similarity(name, label, compare, own)
     return s.cache:get("anchors", bundle.pack { name, id, own and s.now.version }, function()
       local c = s.collection
       local found = compare(c, id, s) or {}
-      if scores.is(found) then return lists.ranked(lists.within(c, found --[[@as any]]), { id }) end
+      if scores.is(found) then
+        return lists.ranked(lists.within(c, found --[[@as any]]), { id })
+      end
       if type(found) ~= "table" or found[1] and type(found[1]) ~= "string" then
         errors.fail("the thread '%s' must return Scores or a list of ids", name)
       end
@@ -137,7 +148,8 @@ end
 ---@param feature moonreel.Feature
 ---@return moonreel.Thread
 local function visual(feature)
-  local label = (feature.recipe.kind == "audio" and "Sounds like: " or "Looks like: ") .. feature.name
+  local label = (feature.recipe.kind == "audio" and "Sounds like: " or "Looks like: ")
+    .. feature.name
   return similarity("visual:" .. feature.name, label, function(c, id)
     local shot = c:shot(id)
     if feature:positions({ shot.position }):rows() == 0 then return nil end
@@ -215,7 +227,7 @@ end
 function threads.read(s, name, id)
   local all = threads.all(s)
   local thread = all[errors.lookup("thread", name, tables.invert(tables.pluck(all, "name")))]
-  id = id and s.collection:shot(id).id or lists.present(s.collection, { s.now.focus })[1]
+  id = id or lists.present(s.collection, { s.now.focus })[1]
   if thread.anchored and not id then return threads.NONE, thread end
   return thread.list(s, id), thread
 end

@@ -24,7 +24,10 @@ return {
     parser:argument("names", "Sessions; each is a topic of that name. Default: all."):args("*")
     parser:option("--format", "What to print.", "run"):choices(FORMATS)
     parser:option("--topic", "The topic's id, in place of the session's name."):argname("ID")
-    parser:option("--fill", "Fill a run up to N shots from feedback."):argname("N"):convert(tonumber)
+    parser
+      :option("--fill", "Fill a run up to N shots from feedback.")
+      :argname("N")
+      :convert(tonumber)
     parser:flag("--passed", "In qrels, shots that were seen and not marked are irrelevant.")
     parser:option("--detector", "Print nothing, but train a concept on the marks."):argname("NAME")
     parser:flag("--replace", "The detector may replace a concept of that name.")
@@ -41,7 +44,8 @@ return {
         format.count(made.positives, "positive"), format.count(made.negatives, "negative")
       return log.note("learnt '%s' from %s and %s", made.name, positives, negatives)
     end
-    local opts = { format = args.format, topic = args.topic, fill = args.fill, passed = args.passed }
+    local opts =
+      { format = args.format, topic = args.topic, fill = args.fill, passed = args.passed }
     local texts = tables.map(sessions, function(s)
       if args.format == "summary" then return ("%s: %s\n"):format(s.name, s:summary()) end
       local exported, text = errors.try(s.export, s, opts)
