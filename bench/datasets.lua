@@ -37,7 +37,7 @@ function datasets.open(name, preset)
   while not base.try_lock(lock) do
     assert(os.execute("sleep 2"))
   end
-  local opts, marker = { preset = preset, whole = true }, stem .. ".reel/preset"
+  local opts, marker = { preset = preset, whole = true }, stem .. ".reel/recipes"
   local wanted = bundle.fingerprint(features.requested(opts))
   local present = files.kind(marker) and files.read_text(marker)
   if present and present ~= wanted then files.remove(stem .. ".reel") end

@@ -97,8 +97,8 @@ end
 ---@param a table
 ---@param b table
 ---@return boolean
-local function same_but_for_frames(a, b)
-  local ignored = { extra_frames = 0 }
+local function same_codebook(a, b)
+  local ignored = { extra_frames = 0, weight = 0 }
   return bundle.pack(tables.merge(a, ignored)) == bundle.pack(tables.merge(b, ignored))
 end
 
@@ -124,7 +124,7 @@ local function missing_definitions(c, wanted, opts)
     local donor = shared[recipe.name]
       or present and not opts.relearn and features.definition(present)
     local definition = { recipe = recipe, unlearnt = learns }
-    if donor and same_but_for_frames(donor.recipe, recipe) then
+    if donor and same_codebook(donor.recipe, recipe) then
       definition = tables.merge(donor, { recipe = recipe })
     end
     local unchanged = present

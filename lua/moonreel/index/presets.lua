@@ -40,7 +40,7 @@ end
 ---@type table<string, (string|table)[]>
 presets.groups = { ["kernel-library"] = tables.keys(library) }
 presets.groups["global-pool"] = tables.map(pool.names, function(name)
-  return presets.recipe(name, { weight = 0.002 })
+  return presets.recipe(name, { weight = 0.0012 })
 end)
 
 local function variant(name, of, changes)
@@ -61,8 +61,8 @@ presets.standard = {
   features = {
     "dense-opponent-sift",
     variant("small-sift", "dense-sift", { words = 1024, cells = { 6 }, weight = 0.3 }),
-    "color-correlogram-cross",
-    "binary-patterns-cross",
+    presets.recipe("color-correlogram-cross", { weight = 0.15 }),
+    presets.recipe("binary-patterns-cross", { weight = 0.08 }),
   },
 }
 
@@ -70,12 +70,12 @@ presets.full = {
   extra_frames = 6,
   features = {
     "dense-opponent-sift",
-    variant("fine-c-sift", "dense-c-sift", { words = 2048, cells = { 6, 12 }, weight = 0.4 }),
+    variant("fine-c-sift", "dense-c-sift", { words = 2048, cells = { 6, 12 }, weight = 0.7 }),
     variant("fine-sift", "dense-sift", { words = 2048, weight = 0.4 }),
-    variant("corner-opponent-sift", "harris-opponent-sift", { words = 1024, weight = 0.15 }),
+    variant("corner-opponent-sift", "harris-opponent-sift", { words = 1024, weight = 0.05 }),
     "global-pool",
-    presets.recipe("color-correlogram-cross", { weight = 0.25 }),
-    presets.recipe("binary-patterns-cross", { weight = 0.25 }),
+    "color-correlogram-cross",
+    presets.recipe("binary-patterns-cross", { weight = 0.28 }),
   },
 }
 
