@@ -37,7 +37,7 @@ local function routes(c, name)
       local ap =
         native.summarise(base.matrix(native.ap(scores, trained.test.labels)):transpose()).mean[1]
       mean[1], mean[2] =
-        mean[1] + ap / #all, mean[2] + Report.accuracy(scores, trained.test.labels) / #all
+        mean[1] + ap / #all, mean[2] + Report.top_label_accuracy(scores, trained.test.labels) / #all
     end
   end
   return means

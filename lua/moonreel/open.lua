@@ -43,7 +43,7 @@ end
 
 ---Writes its detectors, with their codebooks, to one portable file.
 ---@param path string
----@param opts? {concepts?: string[]}
+---@param opts? moonreel.LexiconOptions
 function Collection:export_lexicon(path, opts)
   require("moonreel.concepts.lexicon").export(self, path, opts)
 end

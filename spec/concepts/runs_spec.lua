@@ -16,6 +16,16 @@ describe("runs", function()
     assert.same({ "good" }, tables.pluck(c:detector_sets()[1].features, "name"))
   end)
 
+  it("take a feature's name before a kind of that name", function()
+    local other = judged.collection()
+    judged.feature(other, "imported", 4, function(shot)
+      return shot.video > 3
+    end)
+    other:learn(rows)
+    other:learn(rows, { features = "imported" })
+    assert.equal(66, #other:concept("cat"))
+  end)
+
   it("add a kernel that helps", function()
     local two = judged.catalogue(60, 2)
     judged.feature(two, "left", 1.5)

@@ -4,7 +4,7 @@ local files = require("moonreel.util.files")
 local label_rows = require("moonreel.concepts.label_rows")
 local tables = require("moonreel.util.tables")
 
----@class moonreel.ListedShot
+---@class moonreel.AnnotatedShot
 ---@field position integer
 ---@field id string
 ---@field video integer
@@ -15,7 +15,7 @@ local tables = require("moonreel.util.tables")
 ---What all sets have said so far.
 ---@class moonreel.Annotations
 ---@field listing moonreel.Listing
----@field shots table<integer, moonreel.ListedShot> By position.
+---@field shots table<integer, moonreel.AnnotatedShot> By position.
 ---@field judged table<string, table<integer, integer>> By concept, then by position: +1 or -1.
 
 local MOST_CONCEPTS = 10000
@@ -78,7 +78,8 @@ local function read(all, source)
     if count > MOST_CONCEPTS then
       errors.fail("%s: more than %d concepts; is this the right column?", where, MOST_CONCEPTS)
     end
-    local stated = { group = row.group and tostring(row.group), split = label_rows.split(row.split, where) }
+    local stated =
+      { group = row.group and tostring(row.group), split = label_rows.split(row.split, where) }
     for _, shot in ipairs(all.listing:shots(row, where, folder)) do
       list_shot(all, shot, stated, where)
       if name and judged[name][shot.position] == -sign then

@@ -12,7 +12,9 @@ local features = {}
 local function matches(feature, wanted)
   local pattern = "^" .. wanted:gsub("[^%w*]", "%%%0"):gsub("%*+", ".*") .. "$"
   local kind = feature.recipe.kind
-  return kind == wanted or feature.name:find(pattern) or wanted == "visual" and kind ~= "audio"
+  return kind == wanted
+    or feature.name:find(pattern) ~= nil
+    or wanted == "visual" and kind ~= "audio"
 end
 
 ---@param c moonreel.Collection
@@ -25,11 +27,12 @@ function features.select(c, wanted, lenient)
   end)
   if #all == 0 then errors.fail("%s has no features to learn from; index some files", c.path) end
   if not wanted then return all end
-  local chosen = {}
-  for _, name in ipairs(type(wanted) == "table" and wanted[1] and wanted or { wanted }) do
+  local chosen, named = {}, tables.invert(tables.pluck(all, "name"))
+  local names = type(wanted) == "table" and wanted[1] and wanted or { wanted } --[[@as string[] ]]
+  for _, name in ipairs(names) do
     options.value("learn", "a feature", name, { "string" })
     local found = tables.filter(all, function(feature)
-      return matches(feature, name)
+      return feature.name == name or not named[name] and matches(feature, name)
     end)
     if #found == 0 and not lenient then
       errors.fail("learn: %s", errors.describe_unknown("feature", name, tables.pluck(all, "name")))

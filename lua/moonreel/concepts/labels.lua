@@ -34,7 +34,7 @@ function labels.column(list, type)
   return #list > 0 and base.matrix(list, type):transpose() or base.filled(0, 1, 0, type)
 end
 
----@param shots moonreel.ListedShot[]
+---@param shots moonreel.AnnotatedShot[]
 ---@param names string[]
 ---@param judged table<string, table<integer, integer>>
 ---@return moonreel.LabelledShots
@@ -53,7 +53,7 @@ local function as_matrices(shots, names, judged)
 end
 
 ---A shot without a group of its own is in its video's.
----@param shots moonreel.ListedShot[]
+---@param shots moonreel.AnnotatedShot[]
 ---@return table<integer, string>
 local function settle_groups(shots)
   local of_video = {}
@@ -72,7 +72,7 @@ local function settle_groups(shots)
   return of_video
 end
 
----@param training moonreel.ListedShot[]
+---@param training moonreel.AnnotatedShot[]
 ---@return integer[]?
 local function numbered_folds(training)
   local numbered = tables.filter(training, function(shot)
@@ -100,8 +100,8 @@ local function numbered_folds(training)
   end)
 end
 
----@param training moonreel.ListedShot[]
----@param test moonreel.ListedShot[]
+---@param training moonreel.AnnotatedShot[]
+---@param test moonreel.AnnotatedShot[]
 local function warn_of_shared_groups(training, test)
   local trained = tables.invert(tables.pluck(training, "group"))
   local shared = tables.filter(test, function(shot)

@@ -16,6 +16,9 @@ local tables = require("moonreel.util.tables")
 ---@field detectors table As `runs.data` returns them.
 ---@field features table<string, moonreel.FeatureDefinition> By fingerprint.
 
+---@class moonreel.LexiconOptions
+---@field concepts? string[] Default: all.
+
 local lexicon = {}
 
 local FILE_KIND = "lexicon"
@@ -65,7 +68,7 @@ end
 
 ---@param c moonreel.Collection
 ---@param path string
----@param opts? {concepts?: string[]}
+---@param opts? moonreel.LexiconOptions
 function lexicon.export(c, path, opts)
   options.value("export_lexicon", "the path", path, { "string", required = true })
   local wanted = options.check("export_lexicon", opts, { concepts = { "table" } }).concepts

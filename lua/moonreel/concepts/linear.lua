@@ -2,6 +2,7 @@
 -- square-rooted histograms that best repeats its decisions on its own training examples (ridge
 -- regression), so a shot costs one product for each concept instead of one distance for each example.
 local base = require("moonreel.native.base")
+local kernels = require("moonreel.learn.kernels")
 local loops = require("moonreel.native.concepts")
 local native = require("moonreel.native.learn")
 local odds = require("moonreel.concepts.odds")
@@ -120,7 +121,9 @@ function linear.distil(model)
     each_stripe(bytes[index], function(centred)
       own = native.blend({ native.dot_products(centred), own }, { 1, own and 1 })
     end)
-    factors[index] = feature.weight / total * require("moonreel.learn.kernels").scale({}, own)
+    factors[index] = feature.weight
+      / total
+      * kernels.scale(kernels.kind("linear"), own --[[@as moonreel.Matrix]])
     gram = native.blend({ own, gram }, { factors[index], gram and 1 })
   end
   local decisions = model:decide(examples:subset(nil, model.features))

@@ -7,6 +7,7 @@ local label_rows = require("moonreel.concepts.label_rows")
 ---@class moonreel.Listing
 ---@field package c moonreel.Collection
 ---@field package by_ending? table<string, moonreel.Video[]>
+---@field package by_id table<string|integer, moonreel.Shot>
 ---@field package shots_by_video table<integer, moonreel.Shot[]>
 local Listing = {}
 Listing.__index = Listing
@@ -14,7 +15,7 @@ Listing.__index = Listing
 ---@param c moonreel.Collection
 ---@return moonreel.Listing
 function Listing.new(c)
-  return setmetatable({ c = c, shots_by_video = {} }, Listing)
+  return setmetatable({ c = c, by_id = {}, shots_by_video = {} }, Listing)
 end
 
 ---@param path string
@@ -102,8 +103,9 @@ end
 ---@return moonreel.Shot[]
 function Listing:shots(row, where, folder)
   if row.shot then
-    local shot = self.c:find_shot(row.shot)
+    local shot = self.by_id[row.shot] or self.c:find_shot(row.shot)
     if not shot then errors.fail("%s: %s has no shot '%s'", where, self.c.path, row.shot) end
+    self.by_id[row.shot] = shot
     return { shot }
   end
   local number = self:video(row.file, where, folder).number

@@ -132,7 +132,7 @@ end
 ---Puts the folds of each concept on one scale. Each fold's sigmoid is fitted to few groups, and its
 ---error would shuffle the folds against each other (0.05 of mean AP on 45 groups of clips).
 ---@param pieces moonreel.Piece[]
----@param target? moonreel.Summary Default: the mean of theirs.
+---@param target? {mean: number[], deviation: number[]} Default: the mean of theirs.
 ---@return moonreel.Piece[]
 function odds.aligned(pieces, target)
   local common = mean_summary(pieces)

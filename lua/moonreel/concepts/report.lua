@@ -39,7 +39,7 @@ end
 ---@param scores moonreel.Matrix
 ---@param labels moonreel.Matrix
 ---@return number?
-function Report.accuracy(scores, labels)
+function Report.top_label_accuracy(scores, labels)
   local right, counted = 0, 0
   for row = 1, labels:cols() > 1 and labels:rows() or 0 do
     local signs, top, highest = labels:row(row), nil, -math.huge
@@ -80,8 +80,8 @@ function Report.measure(concepts, training, test)
   end
   local report = Report.of(concepts)
   -- The common scale has seen every label. It cannot change an AP, but it could change a top label.
-  report.accuracy = report.mean_ap and Report.accuracy(training.separate, training.labels)
-  report.test_accuracy = Report.accuracy(test.scores, test.labels)
+  report.accuracy = report.mean_ap and Report.top_label_accuracy(training.separate, training.labels)
+  report.test_accuracy = Report.top_label_accuracy(test.scores, test.labels)
   return report
 end
 

@@ -172,7 +172,7 @@ end
 ---@return moonreel.Matrix
 local function map_rows(values, rows, change)
   local range = native.summarise(rows)
-  local first, last = math.tointeger(range.lowest[1]), math.tointeger(range.highest[1])
+  local first, last = math.floor(range.lowest[1]), math.floor(range.highest[1])
   if last - first >= 2 * rows:rows() then return change(store.gather(values, rows)) end
   local within = native.affine(rows, { 1 }, { 1 - first }):astype("i32")
   return change(store.gather(values, base.sequence(first, last))):take(within)
