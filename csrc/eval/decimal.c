@@ -93,3 +93,11 @@ size_t mr_write_decimal(double value, char out[MR_DECIMAL_SIZE]) {
   }
   return write_with_library(value, out);
 }
+
+size_t mr_write_float(float value, char out[MR_DECIMAL_SIZE]) {
+  double size = fabsf(value);
+  if (!(size >= 1e-9 && size < 1e8)) return (size_t)snprintf(out, MR_DECIMAL_SIZE, "%.9g", value);
+  size_t places = 1;
+  while (size * (double)POWERS[places] < 1e8) places++;
+  return write_digits(value < 0, (uint64_t)llround(size * (double)POWERS[places]), places, out);
+}

@@ -15,4 +15,7 @@ bool mr_read_decimal(const char *text, size_t length, double *value);
  * Returns its length. */
 size_t mr_write_decimal(double value, char out[MR_DECIMAL_SIZE]);
 
+/* Nine digits or so, which read back as the same float. Returns their length. */
+size_t mr_write_float(float value, char out[MR_DECIMAL_SIZE]);
+
 #endif

@@ -1,5 +1,8 @@
-/* moonreel.native.eval: significance tests, and the entry point. */
+/* moonreel.native.eval: significance tests, scores as table cells, and the entry point. */
+#include <math.h>
+
 #include "bind/eval/eval.h"
+#include "eval/decimal.h"
 #include "eval/significance.h"
 
 static const double *check_differences(lua_State *L, size_t *count) {
@@ -25,9 +28,29 @@ static int l_randomisation_test(lua_State *L) {
   return 1;
 }
 
+static int l_cells(lua_State *L) {
+  mr_matrix scores = mr_check_matrix_of(L, 1, MR_F32);
+  lua_newtable(L);
+  for (size_t row = 0; row < scores.rows; row++) {
+    const float *values = mr_row(scores, row);
+    luaL_Buffer line;
+    luaL_buffinit(L, &line);
+    for (size_t col = 0; col < scores.cols; col++) {
+      luaL_addchar(&line, ',');
+      char *end = luaL_prepbuffsize(&line, MR_DECIMAL_SIZE);
+      if (!isnan(values[col])) luaL_addsize(&line, mr_write_float(values[col], end));
+    }
+    luaL_pushresult(&line);
+    lua_rawseti(L, -2, (lua_Integer)row + 1);
+  }
+  return 1;
+}
+
 int luaopen_moonreel_native_eval(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"t_test", l_t_test}, {"randomisation_test", l_randomisation_test}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"cells", l_cells},
+                                       {"t_test", l_t_test},
+                                       {"randomisation_test", l_randomisation_test},
+                                       {NULL, NULL}};
   mr_open_common(L);
   lua_getglobal(L, "require");
   lua_pushliteral(L, "moonreel.scores"); /* defines Items and Scores */

@@ -87,4 +87,9 @@ function eval.t_test(differences) end
 ---@return number p
 function eval.randomisation_test(differences, trials, seed) end
 
+---Each row of an `f32` matrix as CSV cells, each after a comma. NaN is an empty cell.
+---@param scores moonreel.Matrix
+---@return string[]
+function eval.cells(scores) end
+
 return eval
