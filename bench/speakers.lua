@@ -1,15 +1,10 @@
 -- Recordings joined from excerpts of single speakers, and how well they are segmented.
 local mr = require("moonreel")
-local wave = require("spec.support.sounds").write
+local sounds = require("spec.support.sounds")
 
 local speakers = {}
 
 local RATE, TOLERANCE = 16000, 0.5
-
-local function samples_of(path)
-  local sound <close> = mr.media.sound(path)
-  return sound:read(60 * RATE)
-end
 
 -- Writes a recording in which each of `paths` speaks once, for `shortest` seconds or more. With
 -- `twice`, all then speak again, in another order, from the rest of their excerpts.
@@ -17,7 +12,7 @@ end
 function speakers.join(path, paths, random, shortest, twice)
   local first, second = {}, {}
   for speaker, excerpt in ipairs(paths) do
-    local samples = samples_of(excerpt)
+    local samples = sounds.read(excerpt)
     local spare = samples:rows() - (twice and 2 or 1) * shortest * RATE
     local length = math.min(shortest * RATE + math.floor(random:uniform() * spare), samples:rows())
     table.insert(first, random:integer(#first + 1), { speaker, samples:slice(1, length) })
@@ -34,7 +29,7 @@ function speakers.join(path, paths, random, shortest, twice)
       turns[#turns + 1] = { start = time - turn[2]:rows() / RATE, stop = time, speaker = turn[1] }
     end
   end
-  wave(path, mr.matrix.stack(parts))
+  sounds.write(path, mr.matrix.stack(parts))
   return turns
 end
 

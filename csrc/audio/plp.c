@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum { BANDS = 21, ORDER = MR_PLP_ORDER, SLOPE_REACH = 2 };
+enum { BANDS = 41, ORDER = MR_PLP_ORDER, SLOPE_REACH = 2 };
 
 /* In dB: a quieter peak is no reference, and nothing lies further below one than DEEPEST. */
 static const float QUIETEST_PEAK = -60, DEEPEST = -60;
@@ -16,11 +16,15 @@ static struct {
 } filters[BANDS];
 static double cosines[ORDER + 1][BANDS];
 
-static double bark_of(double hertz) { return 6 * asinh(hertz / 600); }
+/* Bark's scale has its corner at 600 Hz, and bands twice as wide. These resolve a voice's lowest
+ * harmonics, which tell more of the speaker than the formants do. */
+static const double CORNER = 300, HIGHEST = 4000, SHARPNESS = 2;
 
-static double masking(double barks) {
-  if (barks < -1.3 || barks > 2.5) return 0;
-  return pow(10, fmin(0, fmin(2.5 * (barks + 0.5), 0.5 - barks)));
+static double warp(double hertz) { return 6 * asinh(hertz / CORNER); }
+
+static double masking(double bands) {
+  if (bands < -1.3 || bands > 2.5) return 0;
+  return pow(10, fmin(0, fmin(2.5 * (bands + 0.5), 0.5 - bands)));
 }
 
 static double equal_loudness(double hertz) {
@@ -30,10 +34,10 @@ static double equal_loudness(double hertz) {
 
 static void make_tables(void) {
   for (size_t band = 0; band < BANDS; band++) {
-    double centre = bark_of(MR_SAMPLE_RATE / 2.0) * (double)band / (BANDS - 1);
+    double centre = warp(HIGHEST) * (double)band / (BANDS - 1);
     for (size_t k = 0; k < MR_BINS; k++) {
-      double weight = masking(centre - bark_of((double)k * MR_BIN_HERTZ));
-      filters[band].weights[k] = (float)(weight * equal_loudness(600 * sinh(centre / 6)));
+      double weight = masking(SHARPNESS * (centre - warp((double)k * MR_BIN_HERTZ)));
+      filters[band].weights[k] = (float)(weight * equal_loudness(CORNER * sinh(centre / 6)));
       if (weight > 0 && filters[band].end == 0) filters[band].first = k;
       if (weight > 0) filters[band].end = k + 1;
     }

@@ -6,6 +6,11 @@ local sounds = {}
 
 local RATE = 16000
 
+function sounds.read(path)
+  local sound <close> = require("moonreel.media").sound(path)
+  return sound:read(300 * RATE)
+end
+
 -- Writes a list or a column of samples as a WAV file of floats.
 function sounds.write(path, samples)
   local bytes = base.matrix(samples, "f32"):bytes()
@@ -32,6 +37,37 @@ function sounds.hum(seconds, hertz, seed, volume)
     last, before = feedback * last - radius * radius * before + random:uniform() - 0.5, last
     return last * (volume or 0.03)
   end)
+end
+
+-- Writes folder/001.mp4 and so on: a test picture that drifts, and each of `tracks` in turn as
+-- 48 kHz stereo AAC, cut or padded to a whole number of `seconds`. Returns their paths.
+function sounds.videos(folder, tracks, seconds)
+  local parts, paths, length = {}, {}, seconds * RATE
+  for index, track in ipairs(tracks) do
+    parts[index] = base.stack({ track, base.filled(length, 1, 0) }):slice(1, length)
+    paths[index] = ("%s/%03d.mp4"):format(folder, index)
+  end
+  files.make_folder(folder)
+  local wave = sounds.write(folder .. "/tracks.wav", base.stack(parts))
+  local command = "LD_PRELOAD= ffmpeg -v error -nostdin -f lavfi -i testsrc2=s=96x64:r=5:d=%d -i %s "
+    .. "-ar 48000 -ac 2 -aac_coder fast -force_key_frames 'expr:gte(t,n_forced*%d)' -bf 0 -f segment "
+    .. "-segment_time %d -segment_start_number 1 -reset_timestamps 1 %s/%%03d.mp4"
+  local quote = require("spec.support").quote
+  assert(os.execute(command:format(#tracks * seconds, quote(wave), seconds, seconds, quote(folder))))
+  files.remove(wave)
+  return paths
+end
+
+-- A folder of `count` clips of a second, with a low and a high hum in turn, and their labels.
+function sounds.hum_videos(folder, count)
+  local tracks, labels = {}, {}
+  for index = 1, count do
+    tracks[index] = sounds.hum(1, (index % 2 == 1 and 500 or 2500) + 10 * index, index)
+  end
+  for index, path in ipairs(sounds.videos(folder, tracks, 1)) do
+    labels[index] = { file = path, label = index % 2 == 1 and "low" or "high" }
+  end
+  return labels
 end
 
 return sounds

@@ -7,21 +7,25 @@ local tables = require("moonreel.util.tables")
 
 local classifier = {}
 
-local CONTEXT, HIDDEN, ENERGY_COLUMN = 9, 250, 13
+local CONTEXT, CONTEXT_STEP, HIDDEN, ENERGY_COLUMN = 9, 2, 250, 13
 local SCORED_EVERY = 4 -- neighbouring frames share most of their context
 
--- `step` is the frames between those of a context. A voice is judged where it is loud, and the
--- kind of sound also by its pauses; `range` is in dB below the nearby peak.
-local VOICE, SCENE = { step = 2, range = 30 }, { step = 5, range = 58 }
+---@class moonreel.AudioComponent
+---@field range integer Frames further than this many dB below the nearby peak are passed over.
+---@field centred boolean Whether the mean cepstrum is subtracted.
 
----@type table<string, {step: integer, range: integer}>
-classifier.components = { speech = SCENE, background = SCENE, gender = VOICE, speaker = VOICE }
+-- A voice is judged where it is loud, and the kind of sound also by its pauses.
+---@type table<string, moonreel.AudioComponent>
+classifier.components = {
+  speech = { range = 58, centred = true },
+  background = { range = 58, centred = false },
+  gender = { range = 30, centred = true },
+  speaker = { range = 30, centred = false },
+}
 
 ---Plain data.
----@class moonreel.AudioClassifier
+---@class moonreel.AudioClassifier: moonreel.AudioComponent
 ---@field classes string[]
----@field step integer
----@field range integer
 ---@field scales number[] With `offsets`, they standardise the inputs.
 ---@field offsets number[]
 ---@field weights moonreel.Matrix
@@ -35,8 +39,19 @@ function classifier.audible(plp, range)
   return store.select(above:astype("i32"))
 end
 
+---A microphone or a room adds a constant to the cepstrum.
+---@param plp moonreel.Matrix
+---@param audible integer[]
+---@return moonreel.Matrix
+local function without_channel(plp, audible)
+  local offsets = tables.map(learn.summarise(plp:take(audible)).mean, function(mean, column)
+    return column < ENERGY_COLUMN and -mean or 0
+  end)
+  return learn.affine(plp, base.filled(1, #offsets, 1), offsets)
+end
+
 ---The inputs of every so many audible frames.
----@param how {step: integer, range: integer}
+---@param how moonreel.AudioComponent
 ---@param plp moonreel.Matrix
 ---@param every integer
 ---@return moonreel.Matrix
@@ -45,7 +60,8 @@ function classifier.inputs(how, plp, every)
   for index = math.min(every, #audible) // 2 + 1, #audible, every do
     centres[#centres + 1] = audible[index]
   end
-  return native.contexts(plp, centres, CONTEXT, how.step)
+  if how.centred and centres[1] then plp = without_channel(plp, audible) end
+  return native.contexts(plp, centres, CONTEXT, CONTEXT_STEP)
 end
 
 ---@param net moonreel.AudioClassifier
@@ -57,7 +73,7 @@ local function posed(net, inputs)
     learn.affine(inputs, net.scales, net.offsets)
 end
 
----@param how {step: integer, range: integer}
+---@param how moonreel.AudioComponent
 ---@param examples table<string, moonreel.Matrix> The inputs of each class.
 ---@param opts {steps: integer, noise: number, seed: integer}
 ---@return moonreel.AudioClassifier

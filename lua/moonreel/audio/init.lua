@@ -35,14 +35,14 @@ end
 ---@field speaker? string|moonreel.LabelRow[] Names.
 
 ---@class moonreel.SegmenterOptions
----@field steps? integer Batches of 128 frames for each perceptron (default 2000).
+---@field steps? integer Batches of 128 frames for each perceptron (default 1000).
 ---@field noise? number The deviation of noise added to the standardised inputs (default 0.5).
 ---@field seed? integer Default 1.
 
 local LABELS = { "string|table" }
 local COMPONENTS = { speech = LABELS, background = LABELS, gender = LABELS, speaker = LABELS }
 local TRAINING = {
-  steps = { "integer", default = 2000, min = 1, max = 10000000 },
+  steps = { "integer", default = 1000, min = 1, max = 10000000 },
   noise = { "number", default = 0.5, min = 0, max = 100 },
   seed = { "integer", default = 1, min = 0, max = (1 << 31) - 1 },
 }

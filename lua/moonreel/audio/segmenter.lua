@@ -31,15 +31,16 @@ Segmenter.__index = Segmenter
 ---@field cluster? integer For speech: the same number is the same voice, within one recording.
 
 ---@class moonreel.SegmentOptions
----@field penalty? number Higher gives fewer changes (default 1.5).
----@field threshold? number Higher gives fewer speaker clusters (default 1).
+---@field penalty? number Higher gives fewer changes (default 1, as in BIC).
+---@field threshold? number Higher gives fewer speaker clusters (default 0.72).
 
 local OPTIONS = {
-  penalty = { "number", default = 1.5, min = 0, max = 1e6 },
-  threshold = { "number", default = 1, min = 0, max = 1e6 },
+  penalty = { "number", default = 1, min = 0, max = 1e6 },
+  threshold = { "number", default = 0.72, min = 0, max = 1e6 },
 }
 local PATH, FILE_KIND = { "string", required = true }, "segmenter"
 local OF_SPEECH = { gender = true, speaker = true }
+local WITHOUT_VOLUME = base.sequence(2, 32) -- of a block's cepstra
 
 ---@param nets table<string, moonreel.AudioClassifier>
 ---@return moonreel.Segmenter
@@ -90,6 +91,24 @@ function Segmenter:classify(path)
   return (decide(self.nets, evidence))
 end
 
+---A pause or a raised voice is an acoustic change too, but the turn goes on.
+---@param segments moonreel.SoundSegment[]
+---@param segment moonreel.SoundSegment
+local function append(segments, segment)
+  local last = segments[#segments]
+  local same = last and segment.cluster and last.cluster == segment.cluster
+  if not (same and last.background == segment.background and last.speaker == segment.speaker) then
+    return table.insert(segments, segment)
+  end
+  local share = (segment.stop - segment.start) / (segment.stop - last.start)
+  for component, probabilities in pairs(last.probabilities) do
+    for label, value in pairs(probabilities) do
+      probabilities[label] = value + share * (segment.probabilities[component][label] - value)
+    end
+  end
+  last.stop = segment.stop
+end
+
 ---Splits the sound of a file into segments, classifies them, and clusters their speakers.
 ---@param path string
 ---@param opts? moonreel.SegmentOptions
@@ -101,14 +120,14 @@ function Segmenter:segment(path, opts)
   base.interruptible(changes, path, checked.penalty, function(piece, stop)
     weigh(self.nets, piece.plp, evidence)
     local voiced = classifier.audible(piece.plp, classifier.components.speaker.range)
-    if voiced:rows() > 0 then moments = native.moments(piece.mfcc:take(voiced), moments) end
+    if voiced:rows() > 0 then
+      moments = native.moments(piece.cepstra:take(voiced):columns(WITHOUT_VOLUME), moments)
+    end
     if not stop then return end
     local found, is_speech = decide(self.nets, evidence)
-    segments[#segments + 1] = tables.merge(found, {
-      start = segments[1] and segments[#segments].stop or 0.0,
-      stop = stop,
-      cluster = is_speech and moments and clusters:place(moments, found.gender) or nil,
-    })
+    local cluster = is_speech and moments and clusters:place(moments, found.gender) or nil
+    local start = segments[1] and segments[#segments].stop or 0.0
+    append(segments, tables.merge(found, { start = start, stop = stop, cluster = cluster }))
     evidence, moments = {}, nil
   end)
   return segments
