@@ -42,7 +42,7 @@ end
 local function features_named(words)
   local features = {}
   for _, word in ipairs(words) do
-    local given = word:find("%.lua$") and dofile(word) or word
+    local given = word:find("%.lua$") and files.run(word) or word
     tables.extend(features, type(given) == "table" and given[1] and given or { given })
   end
   return features[1] and features

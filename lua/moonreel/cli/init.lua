@@ -46,6 +46,7 @@ local function run(name, summary, arguments)
   local command = require("moonreel.cli." .. name)
   local parser = require("moonreel.cli.arguments").parser(name, summary)
   command.configure(parser)
+  rawset(_G, "mr", require("moonreel")) -- for every Lua file that a command runs
   local status = command.run(parser:parse(arguments), parser)
   local flushed, problem = io.stdout:flush()
   if not flushed then errors.fail("standard output: %s", problem) end

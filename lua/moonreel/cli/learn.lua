@@ -54,7 +54,7 @@ local function chosen_run(c, args)
   if not (args.method or ""):find("%.lua$") then
     return { method = args.method, source = args.source }
   end
-  local run = dofile(args.method)
+  local run = require("moonreel.util.files").run(args.method)
   if type(run) == "function" then run = run(c, args.source) end
   return options.value(args.method, "what it returns", run, { "table", required = true })
 end

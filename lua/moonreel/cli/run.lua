@@ -26,7 +26,6 @@ function command.run(args, parser)
   if not script then error(problem, 0) end
   local folder = require("moonreel.util.files").parent(args.script)
   package.path = folder .. "/?.lua;" .. package.path
-  rawset(_G, "mr", require("moonreel"))
   rawset(_G, "arg", table.move(args.arguments, 1, #args.arguments, 1, { [0] = args.script }))
   local ran, failure = xpcall(script, with_traceback, table.unpack(args.arguments))
   if not ran then error(failure, 0) end

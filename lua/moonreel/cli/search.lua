@@ -46,9 +46,7 @@ end
 ---@param name string
 ---@return moonreel.Example
 local function example_of(name)
-  local file, start, stop = name:match("^(.+)@(%d+%.?%d*)%-(%d+%.?%d*)$")
-  if not file or files.kind(name) then return name end
-  return { file = file, start = tonumber(start), stop = tonumber(stop) }
+  return not files.kind(name) and require("moonreel.eval.topics").clip(name) or name
 end
 
 ---@param args table
@@ -142,13 +140,6 @@ function FORMATS.html(c, results, args)
   return require("moonreel.web.sheet")(c, results, opts)
 end
 
----@param name string
----@return any
-local function load_strategy(name)
-  rawset(_G, "mr", require("moonreel"))
-  return require("moonreel.search.trained").find(name)
-end
-
 ---@param args table
 ---@param parser any
 ---@param topics moonreel.Query[]
@@ -170,7 +161,7 @@ function command.run(args, parser)
   local topics, layout = topics_of(args, parser), args.format or "table"
   args.top = args.top or DEFAULT_TOP[layout]
   if args.train or args.save then return train(args, parser, topics) end
-  local strategy = args.strategy and load_strategy(args.strategy)
+  local strategy = args.strategy and require("moonreel.search.trained").find(args.strategy)
   if training.is_trainable(strategy) then
     local advice = "--topics FILE --train QRELS --save SAVED, then search with --strategy SAVED"
     errors.fail("%s has to be trained first: give it %s", args.strategy, advice)

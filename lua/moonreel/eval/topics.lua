@@ -71,6 +71,14 @@ local function list_in(cell)
   return list
 end
 
+---The clip that FILE@START-STOP names, if the text has that form.
+---@param name string
+---@return {file: string, start: number, stop: number}?
+function topics.clip(name)
+  local file, start, stop = name:match("^(.+)@(%d+%.?%d*)%-(%d+%.?%d*)$")
+  return file and { file = file, start = tonumber(start), stop = tonumber(stop) }
+end
+
 ---Files, clips as FILE@START-STOP, and shot ids, which spaces may separate too.
 ---@param path string
 ---@param cell string
@@ -78,10 +86,9 @@ end
 local function examples_in(path, cell)
   local examples = {}
   for _, part in ipairs(list_in(cell)) do
-    local file, start, stop = part:match("^(.+)@(%d+%.?%d*)%-(%d+%.?%d*)$")
-    if file then
-      examples[#examples + 1] =
-        { file = beside(path, file), start = tonumber(start), stop = tonumber(stop) }
+    local clip = topics.clip(part)
+    if clip then
+      examples[#examples + 1] = tables.merge(clip, { file = beside(path, clip.file) })
     elseif part:find("[./]") then
       examples[#examples + 1] = beside(path, part)
     else

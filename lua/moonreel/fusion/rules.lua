@@ -30,9 +30,7 @@ function rules.find(method)
     if not method:find("%.lua$") then
       return by_name[SHORT[method] and "comb" .. method or method]
     end
-    local text = require("moonreel.util.files").read_text(method):gsub("^#![^\n]*", "")
-    local chunk, problem = load(text, "@" .. method, "t")
-    rule = (chunk or error(problem, 0))()
+    rule = require("moonreel.util.files").run(method)
   end
   if type(rule) == "function" or training.is_trainable(rule) then return rule end
   if rule == method then

@@ -115,8 +115,7 @@ function trained.find(name)
   elseif files.extension(name) ~= "lua" then
     return (trained.load(name))
   end
-  local chunk, problem = load(files.read_text(name):gsub("^#![^\n]*", ""), "@" .. name, "t")
-  local strategy = (chunk or error(problem, 0))()
+  local strategy = files.run(name)
   if type(strategy) == "function" or training.is_trainable(strategy) then return strategy end
   error(("%s must end with: return function(c, topic, params) ... end"):format(name), 0)
 end

@@ -121,6 +121,14 @@ function files.read_text(path, opts)
   return files.decode(base.read_file(path, opts and opts.limit or MAX_TEXT_BYTES), path, opts)
 end
 
+---Runs a user's Lua file, which may be saved in any way that `read_text` takes.
+---@param path string
+---@return any result
+function files.run(path)
+  local chunk, problem = load(files.read_text(path):gsub("^#![^\n]*", ""), "@" .. path, "t")
+  return ((chunk or error(problem, 0))())
+end
+
 ---Writes a file whole or not at all: a failure leaves what was there. A name ending in `.gz`
 ---compresses a string.
 ---@param path string
