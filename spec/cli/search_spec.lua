@@ -41,6 +41,12 @@ describe("moonreel search", function()
     assert.equal(0, status)
   end)
 
+  it("warns of a run that holds its topics' own examples", function()
+    local given = support.write("examples.tsv", "id\ttext\texamples\n1\tdogs\ts6\n2\tdogs\t\n")
+    local _, messages = search("--topics", given, "--format", "trec")
+    assert.matches("warning: the results of 1 topic hold their own examples", messages)
+  end)
+
   it("runs a named strategy, or the user's own", function()
     assert.matches(
       "1 Q0 s1 1 .*1 Q0 s4 2 ",

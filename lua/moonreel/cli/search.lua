@@ -19,7 +19,10 @@ function command.configure(parser)
   local names = table.concat(tables.keys(catalogue.sources), ", ")
   parser:argument("collection", "An indexed collection.")
   parser:argument("text", "What to look for. Double quotes make a spoken phrase."):args("*")
-  parser:option("--concept", "A concept that the shots must show."):argname("NAME"):count("*")
+  parser
+    :option("--concept", "A concept to look for, whatever the text says.")
+    :argname("NAME")
+    :count("*")
   parser
     :option("--like", "An example: a shot, an image, a video, or a clip as FILE@START-STOP.")
     :argname("SHOT|FILE")
@@ -81,6 +84,10 @@ local function answer(c, topic, name, strategy)
   if not scores.is(found) then errors.fail("%s must return Scores, not %s", name, type(found)) end
   if #found > 0 then return found end
   local _, answers = automatic.search(c, topic, { quiet = true })
+  local own = tables.filter(answers, function(channel)
+    return channel.name == name
+  end)
+  answers = own[1] and own or answers
   return found, ("%s found nothing%s"):format(name, automatic.advice(answers))
 end
 
@@ -157,6 +164,22 @@ local function train(args, parser, topics)
   log.note("saved; search with --strategy %s", args.save)
 end
 
+---A run is there to be evaluated, and finding a topic's own examples is no merit.
+---@param c moonreel.Collection
+---@param topics moonreel.Query[]
+---@param results {scores: moonreel.Scores}[]
+local function warn_of_examples(c, topics, results)
+  local count = 0
+  for index, topic in ipairs(topics) do
+    local ids = require("moonreel.experiment.cases").given_away(c, topic, false)
+    count = count + math.min(#results[index].scores:only(ids), 1)
+  end
+  if count == 0 then return end
+  local problem = "the results of %s hold their own examples, so 'moonreel eval' will flatter this "
+    .. "run; mr.experiment leaves them out, given the run, the topics and the collection"
+  log.warn(problem, format.count(count, "topic"))
+end
+
 function command.run(args, parser)
   local topics, layout = topics_of(args, parser), args.format or "table"
   args.top = args.top or DEFAULT_TOP[layout]
@@ -180,6 +203,7 @@ function command.run(args, parser)
     return { id = topic.id, title = title, scores = found:top(args.top):named() }
   end)
   if answered == 0 then errors.fail("no topic of %s has an answer", args.topics) end
+  if args.topics and layout == "trec" then warn_of_examples(c, topics, results) end
   io.stdout:write(FORMATS[layout](c, results, args))
 end
 

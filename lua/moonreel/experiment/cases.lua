@@ -4,6 +4,8 @@ local log = require("moonreel.util.log")
 local qrels_files = require("moonreel.eval.qrels")
 local tables = require("moonreel.util.tables")
 
+local cases = {}
+
 ---@class moonreel.ExperimentCase: moonreel.Case
 ---@field topic moonreel.Topic
 ---@field judged_as string Its id in the qrels.
@@ -19,12 +21,12 @@ local function shots_of_example(c, topic, example)
   return {}
 end
 
----With no collection there are no groups, and an example can only be an id.
+---The ids of a topic's examples. With no collection there are no groups, and an example can only be an id.
 ---@param c moonreel.Collection?
 ---@param topic moonreel.Topic
 ---@param whole_groups boolean
 ---@return string[]
-local function given_away(c, topic, whole_groups)
+function cases.given_away(c, topic, whole_groups)
   local examples, ids = topic.examples --[[@as any]] or {}, {}
   if type(examples) ~= "table" or examples.id or examples.file then examples = { examples } end
   for _, example in ipairs(examples) do
@@ -48,18 +50,18 @@ local function judged_cases(qrels, source)
       return { id = id, text = "" }
     end)
   local renamed = qrels_files.trecvid_ids(qrels, tables.pluck(topics, "id"))
-  local cases = tables.map(topics, function(topic)
+  local asked = tables.map(topics, function(topic)
     local id = renamed[topic.id] or topic.id
     return { topic = topic, judged_as = id, judgements = qrels.judgements[id] }
   end)
-  local unasked, unjudged = qrels_files.compare_topics(qrels, tables.pluck(cases, "judged_as"))
+  local unasked, unjudged = qrels_files.compare_topics(qrels, tables.pluck(asked, "judged_as"))
   if #unasked > 0 then
     log.warn("judged, but not among the topics: %s", qrels_files.name_topics(unasked))
   end
   if #unjudged > 0 then
     log.note("not judged, and ignored: %s", qrels_files.name_topics(unjudged))
   end
-  return tables.filter(cases, function(case)
+  return tables.filter(asked, function(case)
     return case.judgements
   end)
 end
@@ -67,11 +69,11 @@ end
 ---@param opts table The checked options of the experiment.
 ---@param qrels moonreel.Qrels
 ---@return moonreel.ExperimentCase[]
-return function(opts, qrels)
-  local cases, hopeless = judged_cases(qrels, opts.topics), {}
-  for _, case in ipairs(cases) do
+function cases.make(opts, qrels)
+  local judged, hopeless = judged_cases(qrels, opts.topics), {}
+  for _, case in ipairs(judged) do
     local ids = opts.leave_out ~= "nothing"
-      and given_away(opts.collection, case.topic, opts.leave_out == "groups")
+      and cases.given_away(opts.collection, case.topic, opts.leave_out == "groups")
     case.args = { opts.collection, case.topic }
     if ids and ids[1] then
       case.without, case.judgements = ids, case.judgements:without(ids)
@@ -84,5 +86,7 @@ return function(opts, qrels)
       qrels_files.name_topics(hopeless)
     )
   end
-  return cases
+  return judged
 end
+
+return cases

@@ -69,8 +69,10 @@ function trained.train(strategy, opts)
   end
   ---@cast method moonreel.Trainable
   local qrels = require("moonreel.eval.qrels").from(checked.qrels)
-  local cases =
-    require("moonreel.experiment.cases")(tables.merge(checked, { leave_out = "groups" }), qrels)
+  local cases = require("moonreel.experiment.cases").make(
+    tables.merge(checked, { leave_out = "groups" }),
+    qrels
+  )
   local context, record = { measure = checked.measure, depth = checked.depth }, { topics = {} }
   record.params = shared.during(training.fit, method, cases, checked.params, context)
   for _, case in ipairs(cases) do
