@@ -95,6 +95,18 @@ describe("examples from outside the collection", function()
     assert.matches("^1 Q0 shot2_1 1 ", output)
   end)
 
+  it("are left out of an experiment if they are copies of indexed files", function()
+    local copy = support.write("copy.mp4", support.read(c:shot("shot2_1").file))
+    local result = mr.experiment {
+      collection = c,
+      topics = { { id = "1", examples = { copy } } },
+      qrels = { ["1"] = { shot2_1 = 1, shot1_1 = 1 } },
+      strategies = { nearest = mr.search.nearest },
+    }
+    local run = result.systems.nearest.run.scores["1"]
+    assert.same({ false, true }, { run:get("shot2_1") ~= nil, run:get("shot1_1") ~= nil })
+  end)
+
   it("select concepts by the detectors' own scores", function()
     local rows = "shot1_1,a,1\nshot2_3,a,1\nshot1_2,a,0\nshot2_1,a,0\nshot2_2,a,0\nshot3_1,a,0\n"
     c:learn(support.write("labels.csv", "shot,concept,judgement\n" .. rows))

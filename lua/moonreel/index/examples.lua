@@ -18,18 +18,31 @@ local tables = require("moonreel.util.tables")
 local FRAMES_OF_A_CLIP, MOST_SHOTS_OF_A_CLIP = 3, 10
 local LONGEST_CLIP = 1e9 -- seconds
 
----The indexed video that a name stands for: that very file or, if there is none, the one video
----whose path ends so, as in TRECVID's topics.
+---@param c moonreel.Collection
+---@param path string
+---@return integer? video The indexed one with the same content.
+local function original_of(c, path)
+  local about = require("lfs").attributes(path)
+  local file = { path = base.realpath(path), bytes = about.size, modified = about.modification }
+  local key = ("original %d %s %s"):format(file.bytes, file.modified, file.path)
+  return c:remember(key, function()
+    local query =
+      "SELECT * FROM videos WHERE state = 'indexed' AND bytes = ? ORDER BY path != ?, number"
+    for _, video in ipairs(c.db:rows(query, file.bytes, file.path)) do
+      if require("moonreel.index.manifest").is_same(video, file) then return video.number end
+    end
+    return false
+  end) or nil
+end
+
+---The indexed video that a name stands for: that file, wherever it was copied to, or, if there is
+---none, the one video whose path ends so, as in TRECVID's topics.
 ---@param c moonreel.Collection
 ---@param name string
 ---@return integer?
 local function indexed_video(c, name)
+  if files.kind(name) then return original_of(c, name) end
   local indexed = "SELECT number FROM videos WHERE state = 'indexed' AND "
-  if files.kind(name) then
-    local about = require("lfs").attributes(name)
-    local same = indexed .. "path = ? AND bytes = ? AND modified = ?"
-    return c.db:value(same, base.realpath(name), about.size, about.modification)
-  end
   local found = c.db:rows(indexed .. "substr('/' || path, -length(?1)) = ?1 LIMIT 2", "/" .. name)
   if #found > 1 then
     errors.fail("several indexed files end in '%s'; give more of the path", name)
