@@ -76,6 +76,16 @@ describe("a job in shards", function()
     assert.same({}, c:check().damaged)
   end)
 
+  it("trains labels that exclude each other in one shard, and any others apart", function()
+    local c, thirds = footage.collection(folder), "\n1.mp4,other,2,3\n4.mp4,other,2,3"
+    local three = support.write("three.csv", support.read(labels) .. thirds)
+    mr.cluster.learn(c, three, 4, { scoring = "exact" })
+    assert.same({ 1 }, mr.cluster.unfinished(c.path))
+    mr.cluster.discard(c)
+    mr.cluster.learn(c, three, 4, { compete = false })
+    assert.same({ 1, 2, 3 }, mr.cluster.unfinished(c.path))
+  end)
+
   it("has workers that leave the collection's own files alone", function()
     local c = planned(2)
     local before = support.read(c.path .. "/catalogue.sqlite")

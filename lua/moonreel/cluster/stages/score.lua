@@ -77,10 +77,11 @@ function stage.merge(c, job, report)
       if results[1].stored[key] then set:add_scores(blocks_of(results, "stored", key)) end
     end
     for index, trained in ipairs(job.common) do
-      tables.extend(learnt, concepts.store(c, trained, blocks_of(results, "new", index)).concepts)
+      report.learnt = concepts.store(c, trained, blocks_of(results, "new", index))
+      tables.extend(learnt, report.learnt.concepts)
     end
   end)
-  report.learnt = learnt[1] and Report.of(learnt)
+  if #job.common > 1 then report.learnt = Report.of(learnt) end
 end
 
 return stage

@@ -31,11 +31,12 @@ end
 function stage.plan(c, width, source, opts)
   local given = tables.merge(options.value("learn", "the options", opts, { "table" }))
   local run = tables.merge(given)
-  run.concepts, run.seed = nil, nil
-  runs.check(run, c)
-  local labelled = labels.read(c, source).names
-  local names, known = given.concepts or labelled, tables.invert(labelled)
+  run.concepts, run.seed, run.scoring = nil, nil, nil
+  local checked, read = runs.check(run, c), labels.read(c, source)
+  local names, known = given.concepts or read.names, tables.invert(read.names)
+  local compete = runs.outermost(checked, read.training.labels).kind == "exclusive"
   local count = CONCEPTS_ARE_INDEPENDENT[given.method or "svm"]
+      and not compete
       and math.min(width, MOST_SHARDS, #names)
     or 1
   local shards = {}
