@@ -15,7 +15,12 @@ local WRONG_USAGE = 2
 function arguments.parser(name, summary)
   local parser = argparse("moonreel " .. name, summary .. "."):help_max_width(100)
   function parser.error(_, message)
-    io.stderr:write(parser:get_usage(), "\n\nmoonreel: ", format.printable(message), "\n")
+    io.stderr:write(
+      parser:get_usage(),
+      "\n\nmoonreel: ",
+      format.printable((message:gsub("\nDid you", "; did you"))),
+      "\n"
+    )
     os.exit(WRONG_USAGE, true)
   end
   return parser

@@ -55,6 +55,7 @@ local function summary(report, seconds)
   local shots, videos = format.count(report.shots, "shot"), format.count(report.videos, "file")
   local parts = { ("added %s from %s in %s"):format(shots, videos, format.duration(seconds)) }
   for _, other in ipairs {
+    { report.described, "gained features" },
     { report.known, "already indexed" },
     { report.removed, "removed" },
     { #report.refused, "refused" },

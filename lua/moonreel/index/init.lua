@@ -19,6 +19,7 @@ local tidy = require("moonreel.index.tidy")
 ---@class moonreel.IndexReport
 ---@field videos integer Files added.
 ---@field shots integer Shots added.
+---@field described integer Earlier or imported videos that gained features.
 ---@field known integer Files that were already indexed.
 ---@field removed integer
 ---@field refused {path: string, problem: string}[]
@@ -39,7 +40,7 @@ local index = {}
 
 ---@return moonreel.IndexReport
 function index.new_report()
-  local report = { videos = 0, shots = 0, known = 0, removed = 0, refused = {} }
+  local report = { videos = 0, shots = 0, described = 0, known = 0, removed = 0, refused = {} }
   function report.refuse(path, problem)
     if problem:sub(1, #path + 2) == path .. ": " then problem = problem:sub(#path + 3) end
     table.insert(report.refused, { path = path, problem = problem })

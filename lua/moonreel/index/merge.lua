@@ -110,11 +110,13 @@ end
 ---@param folder string
 ---@return integer videos How many are new.
 ---@return integer shots
+---@return integer described Older videos that gained features.
 local function commit(c, folder)
   local videos = c.db:value("SELECT count(*) FROM " .. NEW_VIDEOS)
   local features = tables.filter(c:feature_versions(), function(feature)
     return c.db:value("SELECT 1 FROM batch.features WHERE id = ?", feature.id)
   end)
+  local encoded = c.db:value("SELECT count(*) FROM batch.videos WHERE problem IS NULL")
   remove_replaced_videos(c)
   local _, shots = c.db:run(ADD_SHOTS)
   local _, completed = c.db:run(COMPLETE_GIVEN_SHOTS)
@@ -122,7 +124,7 @@ local function commit(c, folder)
   c.db:script(UPDATE_VIDEOS)
   add_segments(c, folder, features)
   if videos + completed > 0 then c:shots_changed() end
-  return videos, shots
+  return videos, shots, encoded - videos
 end
 
 ---@param c moonreel.Collection
@@ -136,6 +138,7 @@ return function(c, folder, report)
       files.remove(folder)
     end,
   })
-  local videos, shots = c:change(commit, c, folder)
+  local videos, shots, described = c:change(commit, c, folder)
   report.videos, report.shots = report.videos + videos, report.shots + shots
+  report.described = report.described + described
 end
