@@ -42,7 +42,9 @@ local index = {}
 function index.new_report()
   local report = { videos = 0, shots = 0, described = 0, known = 0, removed = 0, refused = {} }
   function report.refuse(path, problem)
-    if problem:sub(1, #path + 2) == path .. ": " then problem = problem:sub(#path + 3) end
+    if problem:sub(1, #path + 1) == path .. ":" then
+      problem = problem:sub(#path + 2):gsub("^(%d+):", "line %1:"):gsub("^ ", "")
+    end
     table.insert(report.refused, { path = path, problem = problem })
     log.warn("%s: %s", path, problem)
   end

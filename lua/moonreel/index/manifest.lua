@@ -121,6 +121,12 @@ function manifest.update(c, paths, whole, report)
       end
     end
   end)
+  if cut_otherwise > 0 then
+    log.warn(
+      "%s already cut into shots: --whole applies to new files",
+      format.count(cut_otherwise, "video")
+    )
+  end
   probe(unknown)
   local entered = tables.filter(refuse_imported(c, unknown, report), function(file)
     if file.probe.problem then
@@ -141,12 +147,6 @@ function manifest.update(c, paths, whole, report)
     end
   end)
   if moved > 0 then log.note("%s found at a new path", format.count(moved, "indexed file")) end
-  if cut_otherwise > 0 then
-    log.warn(
-      "%s already cut into shots: --whole applies to new files",
-      format.count(cut_otherwise, "video")
-    )
-  end
 end
 
 ---Removes the videos whose files are gone, with their shots.
