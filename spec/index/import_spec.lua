@@ -127,6 +127,9 @@ describe("a master shot reference", function()
       ["9 3\n"] = "1.msb:1: frames 9 to 3",
       ["shot,start,end\na,0,1\na,1,2\n"] = "1.msb:3: there is another shot a",
       ["nothing\n"] = "no header row",
+      ["shot,file,start,end\na,v.mp4,0,1\nTotal,,0,1\n"] = "1.msb:3: name the file of every shot",
+      ["first_frame;last_frame\n0;1.000\n"] = "1.msb:2: last_frame is '1.000'; write a frame with",
+      ['start,end\n0,"1,204"\n'] = "1.msb:2: end is '1,204', which could be thousands",
     } do
       support.raises(message, c.import_shots, c, support.write("1.msb", content), { fps = 25 })
     end
@@ -185,11 +188,24 @@ describe("imported scores", function()
     support.raises("neither a shot", mr.search.examples, c, { examples = { "shot9_9" } })
   end)
 
+  it("are read as R, spreadsheets and chats write them", function()
+    local c = three_shots()
+    local text =
+      "```csv\nshot;sky;Sky.\nshot1_1;NA;1\nshot1_2;2,5E-01;\u{2212}1\nshot1_3;0,125;1\n```\n"
+    local said = support.logged(function()
+      c:import_scores(support.write("s.csv", text))
+    end)
+    assert.same({ shot1_2 = 0.25, shot1_3 = 0.125 }, c:concept("sky"):totable())
+    assert.matches("'sky' and 'Sky.' are taken as two concepts", said, 1, true)
+  end)
+
   it("are refused by file and line", function()
     local c = three_shots()
+    local coloured = support.write("s.csv", "shot,\27[32ma\nshot1_1,1\n")
+    support.raises("holds a control character", c.import_scores, c, coloured)
     support.raises("s.csv:2: ", c.import_scores, c, support.write("s.csv", "shot,a\nshot9_9,1\n"))
     support.raises(
-      "'high' is not a score",
+      "s.csv:2: a is 'high', not a plain number",
       c.import_scores,
       c,
       support.write("s.csv", "shot,a\nshot1_1,high\n")

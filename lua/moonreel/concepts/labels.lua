@@ -6,6 +6,7 @@ local errors = require("moonreel.util.errors")
 local log = require("moonreel.util.log")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
+local warn_of_spellings = require("moonreel.index.spellings")
 
 ---A CSV file, a list of rows, or a list of those, of which the union is taken.
 ---@alias moonreel.LabelSource string|moonreel.LabelRow[]|(string|moonreel.LabelRow[])[]
@@ -111,22 +112,6 @@ local function warn_of_shared_groups(training, test)
   local problem = "%s: this test shot (one of %d) shares a group or video with training shots, "
     .. "so the test figures are optimistic"
   log.warn(problem, shared[1].where.split, #shared)
-end
-
----@param names string[]
-local function warn_of_spellings(names)
-  local seen = {}
-  for _, name in ipairs(names) do
-    local words = table.concat(require("moonreel.native.text").words(name), " ")
-    if seen[words] and words ~= "" then
-      log.warn(
-        "'%s' and '%s' are taken as two concepts; if they are one, spell them alike",
-        seen[words],
-        name
-      )
-    end
-    seen[words] = name
-  end
 end
 
 ---@param c moonreel.Collection

@@ -10,6 +10,7 @@ local native = require("moonreel.native.learn")
 local npy = require("moonreel.util.npy")
 local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
+local warn_of_spellings = require("moonreel.index.spellings")
 
 ---@class moonreel.ImportScoresOptions
 ---@field concepts? string|string[] For a matrix: the name of each column, or a file with one a line.
@@ -21,6 +22,7 @@ local ALIASES = { shot_id = "shot", id = "shot" }
 local LAYOUTS, ONE_SCORE_A_ROW = { { "shot", "concept", "score" }, { "shot" } }, 1
 local NOT_CONCEPTS =
   tables.invert { "", "shot", "file", "start", "end", "first_frame", "last_frame" }
+local NO_SCORE = tables.invert { "nan", "na", "n/a", "#n/a" }
 local ABSENT, ROWS_AT_ONCE = 0 / 0, 4096
 local LARGEST_LOGIT = 10 -- far beyond it, stored floats would tie at 1
 
@@ -33,15 +35,16 @@ local function position_in(c, row, where)
     or error(("%s: %s has no shot '%s'"):format(where, c.path, row.shot or ""), 0)
 end
 
----@param cell? string
+---@param sheet moonreel.CsvTable
+---@param row table<string, string>
+---@param column string
 ---@param where string
 ---@return number
-local function score_in(cell, where)
-  if not cell or cell:lower() == "nan" then return ABSENT end
-  local score = tonumber(cell) or tonumber((cell:gsub("^(%-?%d+),(%d+)$", "%1.%2")))
-  if not score or math.abs(score) > 1e38 then
-    errors.fail("%s: '%s' is not a score", where, cell)
-  end
+local function score_in(sheet, row, column, where)
+  local cell = row[column]
+  if not cell or NO_SCORE[cell:lower()] then return ABSENT end
+  local score = tonumber(cell) or csv.number(sheet, cell, where .. ": " .. column)
+  if math.abs(score) > 1e38 then errors.fail("%s: %s is too large a score", where, score) end
   return score
 end
 
@@ -67,7 +70,7 @@ local function read_columns(c, path, sheet)
     if seen[position] then errors.fail("%s: %s is listed twice", where, row.shot) end
     positions[#positions + 1], seen[position] = position, true
     rows[#rows + 1] = tables.map(keys, function(key)
-      return score_in(row[key], where)
+      return score_in(sheet, row, key, where)
     end)
     if #rows == ROWS_AT_ONCE then flush() end
   end
@@ -89,7 +92,7 @@ local function read_rows(c, path, sheet)
     if not row.concept then errors.fail("%s: the row has no concept", where) end
     local scores, position = by_concept[row.concept] or {}, position_in(c, row, where)
     if scores[position] then errors.fail("%s: %s is scored twice", where, row.shot) end
-    by_concept[row.concept], scores[position] = scores, score_in(row.score, where)
+    by_concept[row.concept], scores[position] = scores, score_in(sheet, row, "score", where)
   end
   return tables.map(tables.keys(by_concept), function(name)
     local positions = tables.keys(by_concept[name])
@@ -164,7 +167,7 @@ end
 ---@param opts? moonreel.ImportScoresOptions
 ---@return string[] names
 return function(c, source, opts)
-  options.value("import_scores", "the source", source, { "string|userdata", required = true })
+  options.expect("import_scores", "the source", source, "path|Matrix")
   local checked, sets, names = options.check("import_scores", opts, OPTIONS), nil, {}
   return c:change(function()
     if type(source) == "string" and files.extension(source) ~= "npy" then
@@ -183,13 +186,16 @@ return function(c, source, opts)
     for _, set in ipairs(sets) do
       tables.extend(names, set.concepts)
       set.concepts = tables.map(set.concepts, function(name)
-        if trained[name] then
+        if name:find("%c") then
+          errors.fail("the concept's name %q holds a control character; remove it", name)
+        elseif trained[name] then
           errors.fail("%s has a detector named '%s'; give that column another name", c.path, name)
         end
         return { name = name, method = "imported" }
       end)
       c:save_detectors(set)
     end
+    warn_of_spellings(names)
     return names
   end)
 end

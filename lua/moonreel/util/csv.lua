@@ -43,7 +43,8 @@ local function records(text, separator)
       repeat
         at, next_line = (text:find("\n", at, true) or #text) + 1, next_line + 1
       until at >= after
-      if not fields or table.concat(fields) ~= "" then return line, fields or false end
+      local content = fields and table.concat(fields)
+      if content ~= "" and content ~= "```" then return line, fields or false end
     end
     return nil, false
   end
@@ -82,6 +83,7 @@ end
 ---@field layout integer Which of the layouts the header has.
 ---@field columns table<string, integer> The header's names, in lower case.
 ---@field header string[] The header as it is written.
+---@field separator string
 ---@field rows fun(): integer?, table<string, string> Line number and non-empty cells by column.
 
 ---@param path string
@@ -133,7 +135,13 @@ function csv.open(path, layouts, opts)
           columns[name] = index
         end
         local rows = rows_by_name(path, names, rest)
-        return { layout = layout, columns = columns, header = fields or {}, rows = rows }
+        return {
+          layout = layout,
+          columns = columns,
+          header = fields or {},
+          rows = rows,
+          separator = separator,
+        }
       end
     end
   end
@@ -142,6 +150,20 @@ function csv.open(path, layouts, opts)
     wanted[index] = table.concat(required, ",")
   end
   error(("%s: no header row with the columns %s"):format(path, table.concat(wanted, " or ")), 0)
+end
+
+---A cell's number, which may have a decimal comma, or an error that starts with `where`.
+---@param sheet moonreel.CsvTable
+---@param cell string
+---@param where string The file, the line and the column.
+---@return number
+function csv.number(sheet, cell, where)
+  if sheet.separator == "," and cell:find("^%-?[1-9]%d?%d?,%d%d%d$") then
+    errors.fail("%s is '%s', which could be thousands or a decimal; remove the comma", where, cell)
+  end
+  return tonumber(cell)
+    or tonumber((cell:gsub(",", "."):gsub("\u{2212}", "-")))
+    or error(("%s is '%s', not a plain number"):format(where, cell:sub(1, 40)), 0)
 end
 
 ---One line. Text that a spreadsheet would run as a formula gets a leading apostrophe, which

@@ -2,7 +2,7 @@
 local errors = require("moonreel.util.errors")
 
 ---@class moonreel.OptionRule
----@field [1] string Lua types joined by `|`; also `integer` and `any`.
+---@field [1] string Types joined by `|`: Lua's, `integer`, `path`, `any`, a class, or a list as `Scores[]`.
 ---@field default? any
 ---@field required? boolean
 ---@field min? number
@@ -11,15 +11,60 @@ local errors = require("moonreel.util.errors")
 
 local options = {}
 
+---Such as "Matrix", for one of our objects.
+---@param value any
+---@return string?
+local function class_of(value)
+  local metatable = debug.getmetatable(value)
+  return metatable and tostring(rawget(metatable, "__name")):match("^moonreel%.(.*)")
+end
+
+---@param value any
+---@param wanted string
+---@return boolean
+local function is(value, wanted)
+  if wanted == "any" or wanted == type(value) then return value == value end
+  if wanted == "integer" then return math.type(value) ~= nil and math.tointeger(value) ~= nil end
+  if wanted == "path" then return type(value) == "string" and value:find("^[^\0]+$") ~= nil end
+  local element = type(value) == "table" and wanted:match("^(.*)%[%]$")
+  if not element then return wanted == class_of(value) end
+  local count = 0
+  for _, item in next, value do
+    if not is(item, element) then return false end
+    count = count + 1
+  end
+  return count == rawlen(value)
+end
+
 ---@param value any
 ---@param types string
 ---@return boolean
 local function has_type(value, types)
   for wanted in types:gmatch("[^|]+") do
-    if wanted == "any" or wanted == type(value) then return value == value end
-    if wanted == "integer" and math.type(value) and math.tointeger(value) then return true end
+    if is(value, wanted) then return true end
   end
   return false
+end
+
+---What a value of the wrong type is.
+---@param value any
+---@param types string
+---@return string
+local function described(value, types)
+  local element = types:match("(%w+)%[%]")
+  if element and type(value) == "table" and not class_of(value) then
+    for index = 1, rawlen(value) do
+      local item = rawget(value, index)
+      if not is(item, element) then
+        return ("%s as item %d"):format(described(item, element), index)
+      end
+    end
+    return "a table that is not a list"
+  elseif type(value) == "string" and types:find("path") then
+    return value == "" and "an empty string" or "a string with a NUL byte"
+  end
+  if value == nil or math.type(value) then return tostring(value) end
+  return class_of(value) or "a " .. type(value)
 end
 
 ---Checks one value, and returns it or its default.
@@ -34,7 +79,7 @@ function options.value(where, name, value, rule)
     return rule.default
   end
   if not has_type(value, rule[1]) then
-    local got = math.type(value) and tostring(value) or "a " .. type(value)
+    local got = described(value, rule[1])
     errors.fail("%s: %s must be of type %s, got %s", where, name, rule[1]:gsub("|", " or "), got)
   end
   if type(value) == "number" then
@@ -50,6 +95,17 @@ function options.value(where, name, value, rule)
     if value == choice then return value end
   end
   errors.fail("%s: %s", where, errors.describe_unknown(name, value, rule.choices))
+end
+
+---Checks the type of an argument, and returns it. The type `nil` makes it optional.
+---@generic T
+---@param where string The function that the user called.
+---@param name string
+---@param value T
+---@param types string As in a rule.
+---@return T
+function options.expect(where, name, value, types)
+  return options.value(where, name, value, { types, required = not types:find("nil$") })
 end
 
 ---Returns a new table of the given options and the defaults of the others.

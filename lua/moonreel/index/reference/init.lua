@@ -86,7 +86,10 @@ end
 return function(path)
   local videos, by_name, own_name = {}, {}, name_of_video(path)
   local function add(shot, where)
-    local name = shot.video or own_name
+    local name, first = shot.video or own_name, videos[1] and videos[1].shots[1]
+    if first and (first.video == nil) ~= (shot.video == nil) then
+      errors.fail("%s: name the file of every shot, or of none; is this row a shot?", where)
+    end
     if not by_name[name] then
       by_name[name] = { names = { name }, shots = {} }
       videos[#videos + 1] = by_name[name]

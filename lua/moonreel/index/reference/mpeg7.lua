@@ -3,6 +3,7 @@ local errors = require("moonreel.util.errors")
 local lxp = require("lxp")
 
 local SECONDS = { D = 86400, H = 3600, M = 60, S = 1 }
+local LONGEST_TEXT = 1000 -- bytes; the patterns below are slow on more
 
 ---Reads "T00:00:16:4484F30000".
 ---@param text string
@@ -47,14 +48,14 @@ return function(bytes, path, add)
   end
 
   function callbacks.CharacterData(_, more)
-    text = #text < 4096 and text .. more or text
+    text = (text .. more):match("^%s*(.*)"):sub(1, LONGEST_TEXT)
   end
 
   function callbacks.EndElement(parser, qualified)
     local name, segment = qualified:match("[^:]*$"), open[#open]
     local field = segment and FIELDS[name]
     if name == "MediaUri" then
-      media = media or text:match("([^/\\:%s][^/\\]-)%s*$")
+      media = media or text:gsub("^.*[/\\]", ""):match("^[%s:]*([^%s:].*%S)")
     elseif field then
       segment[field[1]] = field[2](text)
         or errors.fail("%s:%d: <%s> should look like %s", path, parser:pos(), name, field[3])

@@ -23,42 +23,32 @@ local ALIASES = {
   video = "file",
 }
 
----@param row table<string, string>
----@param column string
----@param where string
----@return number?
-local function number_in(row, column, where)
-  local cell = row[column]
-  local number = cell and tonumber((cell:gsub("^(%d+),(%d+)$", "%1.%2")))
-  if cell and not number then errors.fail("%s: %s is '%s', not a number", where, column, cell) end
-  return number
-end
+---@alias moonreel.NumberInRow fun(column: string): number?
 
 ---PySceneDetect counts its first frame from 0 or from 1, by version; its end and length agree.
----@param row table<string, string>
----@param where string
+---@param number moonreel.NumberInRow
 ---@return moonreel.ListedShot
-local function detected_scene(row, where)
-  local after, length = number_in(row, "end_frame", where), number_in(row, "length_(frames)", where)
+local function detected_scene(number)
+  local after, length = number("end_frame"), number("length_(frames)")
   return {
     first_frame = after and length and after - length,
     last_frame = after and length and after - 1,
-    start = number_in(row, "start_time_(seconds)", where),
-    stop = number_in(row, "end_time_(seconds)", where),
+    start = number("start_time_(seconds)"),
+    stop = number("end_time_(seconds)"),
   }
 end
 
+---@param number moonreel.NumberInRow
 ---@param row table<string, string>
----@param where string
 ---@return moonreel.ListedShot
-local function listed_shot(row, where)
+local function listed_shot(number, row)
   return {
     id = row.shot,
     video = row.file,
-    first_frame = number_in(row, "first_frame", where),
-    last_frame = number_in(row, "last_frame", where),
-    start = number_in(row, "start", where),
-    stop = number_in(row, "end", where),
+    first_frame = number("first_frame"),
+    last_frame = number("last_frame"),
+    start = number("start"),
+    stop = number("end"),
   }
 end
 
@@ -69,7 +59,14 @@ function tables.read_with_header(path, add)
   local read = sheet.layout == SCENE_DETECT and detected_scene or listed_shot
   for line, row in sheet.rows do
     local where = path .. ":" .. line
-    add(read(row, where), where)
+    local function number(column)
+      local cell = row[column]
+      if cell and column:find("frame") and cell:find("^[1-9]%d?%d?[.,]%d%d%d$") then
+        errors.fail("%s: %s is '%s'; write a frame with digits only", where, column, cell)
+      end
+      return cell and csv.number(sheet, cell, where .. ": " .. column)
+    end
+    add(read(number, row), where)
   end
 end
 
