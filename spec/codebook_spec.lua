@@ -31,7 +31,7 @@ describe("mr.codebook", function()
   end)
 
   it("says what is wrong with its arguments", function()
-    support.raises("must be a matrix", mr.codebook.learn, {})
+    support.raises("must be of type Matrix", mr.codebook.learn, {})
     support.raises("no descriptors", mr.codebook.learn, mr.matrix.filled(0, 4, 0, "u8"))
     support.raises("'words'", mr.codebook.learn, descriptors, { wrods = 3 })
     support.raises("sigma", mr.codebook.open, { words = descriptors })

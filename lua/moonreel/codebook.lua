@@ -24,14 +24,6 @@ local FEWEST_PER_WORD = 4
 ---@field iterations? integer Of k-means (default 20).
 ---@field signed? boolean Whether the descriptors are signed, as SURF is.
 
----@param where string
----@param name string
----@param value any
-local function require_matrix(where, name, value)
-  if getmetatable(value) == "moonreel.Matrix" then return end
-  errors.fail("%s: %s must be a matrix, got a %s", where, name, type(value))
-end
-
 ---Learns words from a `u8` matrix of descriptors, with at most one word for every four of them.
 ---@param descriptors moonreel.Matrix
 ---@param opts? moonreel.CodebookOptions
@@ -43,7 +35,10 @@ function codebook.learn(descriptors, opts)
     iterations = { "integer", default = ITERATIONS, min = 1, max = 10000 },
     signed = { "boolean", default = false },
   })
-  require_matrix("codebook.learn", "descriptors", descriptors)
+  options.expect("codebook.learn", "descriptors", descriptors, "Matrix")
+  if descriptors:type() ~= "u8" then
+    errors.fail("codebook.learn: expected a matrix of u8, got one of %s", descriptors:type())
+  end
   local count = descriptors:rows()
   if count == 0 then errors.fail("codebook.learn: there are no descriptors to learn from") end
   local held_out = base.random(opts.seed, 1):sample(count, math.min(count // 32, MOST_HELD_OUT))
@@ -78,7 +73,7 @@ end
 ---@return moonreel.Codebook
 function codebook.open(data)
   options.value("codebook.open", "the codebook", data, { "table", required = true })
-  require_matrix("codebook.open", "words", data.words)
+  options.expect("codebook.open", "words", data.words, "Matrix")
   local rule = { "number", required = true, min = 0, max = 1e6 }
   local sigma = options.value("codebook.open", "sigma", data.sigma, rule)
   local book = { native = native.words(data.words), size = data.words:rows(), sigma = sigma }
@@ -109,6 +104,8 @@ local ENCODE_OPTIONS = {
 ---@param opts? moonreel.EncodeOptions
 ---@return moonreel.Matrix
 function Codebook:encode(descriptors, points, opts)
+  options.expect("encode", "the descriptors", descriptors, "Matrix[]")
+  options.expect("encode", "the points", points, "Matrix[]")
   opts = options.check("encode", opts, ENCODE_OPTIONS)
   local sigma = opts.assignment == "soft" and self.sigma or 0
   return device.reported(self.native:encode(descriptors, points, opts.pyramid, sigma, opts.type))

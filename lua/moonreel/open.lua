@@ -146,6 +146,16 @@ function Collection:export_codebooks(path)
   require("moonreel.index.features").export_codebooks(self, path)
 end
 
+-- `c.search(text)` would otherwise fail deep inside, on a collection that is a string.
+for name, method in pairs(Collection) do
+  if type(method) == "function" and name ~= "open" and not name:find("^__") then
+    Collection[name] = function(self, ...)
+      if getmetatable(self) == Collection then return method(self, ...) end
+      error(("%s is a method: write c:%s(...), with a colon"):format(name, name), 0)
+    end
+  end
+end
+
 ---Opens a collection. With `create`, makes an empty one if there is none.
 ---@param path string
 ---@param opts? {create?: boolean}

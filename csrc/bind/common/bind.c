@@ -120,7 +120,7 @@ double mr_check_finite(lua_State *L, int arg) {
 const char *mr_check_path(lua_State *L, int arg) {
   size_t length;
   const char *path = luaL_checklstring(L, arg, &length);
-  luaL_argcheck(L, strlen(path) == length, arg, "a path cannot hold a NUL byte");
+  if (strlen(path) != length) mr_raise(L, "%s: a path cannot hold a NUL byte", path);
   return path;
 }
 

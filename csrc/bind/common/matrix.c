@@ -68,12 +68,19 @@ static mr_matrix push_from_table(lua_State *L, int arg, mr_type type) {
   return matrix;
 }
 
+static const char *type_name(lua_State *L, int arg) {
+  bool named = luaL_getmetafield(L, arg, "__name") == LUA_TSTRING;
+  return named ? lua_tostring(L, -1) : luaL_typename(L, arg);
+}
+
 mr_matrix mr_check_matrix_as(lua_State *L, int arg, mr_type type) {
   arg = lua_absindex(L, arg);
   mr_matrix converted;
   if (lua_istable(L, arg)) {
     converted = push_from_table(L, arg, type);
   } else {
+    if (!luaL_testudata(L, arg, MR_MATRIX))
+      mr_raise(L, "expected a matrix or a list of numbers, got %s", type_name(L, arg));
     mr_matrix given = mr_check_matrix(L, arg);
     if (given.type == type) return given;
     converted = mr_push_matrix(L, type, given.rows, given.cols);

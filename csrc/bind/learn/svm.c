@@ -1,13 +1,30 @@
 /* SVMs, and the measures that choose and calibrate any learner. */
+#include <math.h>
+
 #include "bind/learn/learn.h"
 #include "learn/ap.h"
 #include "learn/platt.h"
 #include "learn/svm_concepts.h"
 
+/* On a matrix that is not symmetric LIBSVM can circle for hours, deaf to Ctrl-C. That comes of
+ * giving the wrong matrix, which a few rows show. */
+static void require_symmetry(lua_State *L, mr_matrix kernel) {
+  enum { ROWS_COMPARED = 32 };
+  const float *k = kernel.data;
+  for (size_t n = kernel.rows, i = 0; i < n; i += n / ROWS_COMPARED + 1)
+    for (size_t j = 0; j < n; j++) {
+      double size = fabsf(k[i * n + i]) + fabsf(k[j * n + j]) + fabsf(k[i * n + j]);
+      if (fabsf(k[i * n + j] - k[j * n + i]) > 1e-2 * size)
+        mr_raise(L, "the kernel is not symmetric: row %zu, column %zu differs from its mirror",
+                 i + 1, j + 1);
+    }
+}
+
 static mr_svm_concepts check_task(lua_State *L, int options) {
   mr_matrix labels = mr_check_matrix_as(L, 2, MR_I8);
   mr_matrix kernel = mr_check_shaped(L, 1, MR_F32, labels.rows, labels.rows);
   mr_require_finite(L, kernel, "the kernel");
+  require_symmetry(L, kernel);
   return (mr_svm_concepts){kernel, labels, mr_boolean_field(L, options, "balanced", true),
                            mr_number_field(L, options, "tolerance", 1e-3, 1e-9, 1)};
 }

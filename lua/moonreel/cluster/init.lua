@@ -58,7 +58,7 @@ end
 ---@param path string The collection's folder.
 ---@return integer[]?
 function cluster.unfinished(path)
-  options.value("cluster.unfinished", "the path", path, { "string", required = true })
+  options.expect("cluster.unfinished", "the path", path, "path")
   local job = Job.find(path)
   return job and job:unfinished()
 end
@@ -74,7 +74,7 @@ end
 ---@param path string The collection's folder.
 ---@param shard integer From 1.
 function cluster.run_shard(path, shard)
-  options.value("run_shard", "the path", path, { "string", required = true })
+  options.expect("run_shard", "the path", path, "path")
   local job = job_of(path)
   options.value(
     "run_shard",

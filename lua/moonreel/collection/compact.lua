@@ -3,6 +3,7 @@
 local base = require("moonreel.native.base")
 local basis = require("moonreel.collection.basis")
 local errors = require("moonreel.util.errors")
+local options = require("moonreel.util.options")
 local store = require("moonreel.native.store")
 
 ---Signed-byte codes whose Euclidean distances approximate a feature's own.
@@ -19,6 +20,7 @@ Compact.__index = Compact
 ---@param rows moonreel.Matrix
 ---@return moonreel.Matrix
 function Compact:encode(rows)
+  options.expect("encode", "the rows", rows, "Matrix")
   return basis.encode(self.basis, rows)
 end
 
@@ -26,6 +28,7 @@ end
 ---@param positions moonreel.Indices
 ---@return moonreel.Matrix
 function Compact:rows(positions)
+  options.expect("rows", "the positions", positions, "Matrix|table")
   self.row_by_position = self.row_by_position or store.first_rows(self.positions, self.shots)
   return store.gather(self.blocks, store.lookup(self.row_by_position, positions))
 end

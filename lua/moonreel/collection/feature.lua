@@ -106,6 +106,7 @@ end
 ---@param among? moonreel.Indices Only these, in their order.
 ---@return moonreel.Matrix
 function Feature:positions(among)
+  options.expect("positions", "the positions", among, "Matrix|table|nil")
   if among then return store.lookup(among, store.select(store.lookup(key_rows(self), among))) end
   self.cache.positions = self.cache.positions or store.select(key_rows(self))
   return self.cache.positions
@@ -115,6 +116,7 @@ end
 ---@param positions? moonreel.Indices Default: every shot that has the feature.
 ---@return moonreel.Matrix
 function Feature:rows(positions)
+  options.expect("rows", "the positions", positions, "Matrix|table|nil")
   positions = positions or self:positions()
   local rows = store.lookup(key_rows(self), positions)
   if rows:rows() == 0 then return base.filled(0, self.dims, 0, self.type) end

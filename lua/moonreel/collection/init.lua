@@ -21,14 +21,14 @@ local tables = require("moonreel.util.tables")
 ---@field package cache table
 ---@field package cached_at? string
 ---@field package latest? moonreel.Snapshot
-local Collection = {}
+local Collection = { __name = "moonreel.Collection" }
 Collection.__index = Collection
 
 ---@param path string
 ---@param opts? {create?: boolean, frozen?: boolean}
 ---@return moonreel.Collection
 function Collection.open(path, opts)
-  options.value("open", "the path", path, { "string", required = true })
+  options.expect("open", "the path", path, "path")
   opts = options.check("open", opts, { create = { "boolean" }, frozen = { "boolean" } })
   if opts.create and not folder.is_collection(path) then folder.create(path) end
   local db = folder.open_catalogue(path, opts.frozen)
@@ -57,6 +57,7 @@ end
 ---@param ... any
 ---@return any ...
 function Collection:writing(work, ...)
+  options.expect("writing", "the work", work, "function")
   if self.lock then return work(...) end
   local lock <close> = folder.lock(self.storage.root)
   local _ <close> = setmetatable({}, {
@@ -83,6 +84,7 @@ end
 ---@param ... any
 ---@return any ...
 function Collection:change(work, ...)
+  options.expect("change", "the work", work, "function")
   return self:writing(self.db.transaction, self.db, function(...)
     stamp(self, "revision") -- so that nothing remembered on the way outlives a rollback
     local results = table.pack(work(...))
@@ -115,6 +117,8 @@ end
 ---@param compute fun(): T
 ---@return T
 function Collection:remember(name, compute)
+  options.expect("remember", "the name", name, "any")
+  options.expect("remember", "the computation", compute, "function")
   local revision = self:setting("revision")
   if revision ~= self.cached_at then
     self.cache, self.cached_at = {}, revision
@@ -129,6 +133,8 @@ end
 ---@param key string
 ---@return any
 function Collection:derived(name, key)
+  options.expect("derived", "the name", name, "string")
+  options.expect("derived", "the key", key, "string")
   return self.db:reading(function()
     local file = self.db:value("SELECT file FROM derived WHERE name = ? AND key = ?", name, key)
     return file and self.storage:bundle(file)
@@ -140,6 +146,8 @@ end
 ---@param key string Stands for what the data was made from.
 ---@param value any
 function Collection:save_derived(name, key, value)
+  options.expect("save_derived", "the name", name, "string")
+  options.expect("save_derived", "the key", key, "string")
   self:change(function()
     local file = self.storage:add_bundle(name, value)
     self.db:run("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", name, key, file)
@@ -242,6 +250,7 @@ end
 ---@param video integer Its number.
 ---@return moonreel.Shot[]
 function Collection:shots_of(video)
+  options.expect("shots_of", "the video's number", video, "integer")
   return find_shots(self, "WHERE video = ?", video)
 end
 
@@ -327,6 +336,10 @@ end
 ---Stores detectors with their scores, replacing any of the same names.
 ---@param new moonreel.NewDetectors
 function Collection:save_detectors(new)
+  options.expect("save_detectors", "the detectors", new, "table")
+  options.expect("save_detectors", "concepts", new.concepts, "table[]")
+  options.expect("save_detectors", "blocks", new.blocks, "table[]|nil")
+  options.expect("save_detectors", "features", new.features, "table[]|nil")
   detectors.save(self, new)
 end
 

@@ -73,6 +73,7 @@ end
 ---@param opts? moonreel.LearnOptions
 ---@return moonreel.TrainedDetectors
 function concepts.train(c, source, opts)
+  options.expect("train", "the collection", c, "Collection")
   local own, run = split_options(opts)
   local checked, read = runs.check(run, c), labels.read(c, source)
   checked = runs.outermost(checked, read.training.labels)
@@ -106,6 +107,7 @@ end
 ---@param c moonreel.Collection
 ---@param trained moonreel.TrainedDetectors
 local function check_trained(c, trained)
+  options.expect("concepts", "the collection", c, "Collection")
   options.value("concepts", "the detectors", trained, { "table", required = true })
   if trained.shots ~= c:snapshot().key then
     errors.fail("the detectors were not trained on the shots that %s has now; train again", c.path)
@@ -164,6 +166,7 @@ end
 ---@param opts? moonreel.LearnOptions
 ---@return moonreel.LearnReport
 function concepts.learn(c, source, opts)
+  options.expect("learn", "the collection", c, "Collection")
   return base.interruptible(c.writing, c, function()
     local trained = concepts.train(c, source, opts)
     return concepts.store(c, trained, concepts.score(c, trained))
@@ -174,6 +177,7 @@ end
 ---@param c moonreel.Collection
 ---@param name? string Default "black-and-white".
 function concepts.black_and_white(c, name)
+  options.expect("black_and_white", "the collection", c, "Collection")
   name =
     options.value("black_and_white", "the name", name, { "string", default = "black-and-white" })
   local about = { name = name, method = "colour" }

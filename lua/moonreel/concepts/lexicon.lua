@@ -70,7 +70,7 @@ end
 ---@param path string
 ---@param opts? moonreel.LexiconOptions
 function lexicon.export(c, path, opts)
-  options.value("export_lexicon", "the path", path, { "string", required = true })
+  options.expect("export_lexicon", "the path", path, "path")
   local wanted = options.check("export_lexicon", opts, { concepts = { "table" } }).concepts
   bundle.save(path, FILE_KIND, c.db:reading(gather, c, wanted))
 end
@@ -157,7 +157,7 @@ local IMPORT_OPTIONS = { prefix = { "string", default = "" }, replace = { "boole
 ---@param opts? {prefix?: string, replace?: boolean}
 ---@return string[] names
 function lexicon.import(c, path, opts)
-  options.value("import_lexicon", "the path", path, { "string", required = true })
+  options.expect("import_lexicon", "the path", path, "path")
   local checked, loaded = options.check("import_lexicon", opts, IMPORT_OPTIONS), lexicon.load(path)
   local taken = tables.invert(tables.pluck(c:concepts(), "name"))
   local concepts = tables.map(loaded.concepts, function(concept)

@@ -42,7 +42,13 @@ end
 function qrels.from(source)
   options.value("qrels", "the source", source, { "string|table", required = true })
   if type(source) == "string" then return qrels.read(source) end
-  if source.topics and source.judgements then return source end
+  if source.topics and source.judgements then
+    options.expect("qrels", "judgements", source.judgements, "table")
+    for _, topic in ipairs(options.expect("qrels", "topics", source.topics, "string[]")) do
+      options.expect("qrels", "topic " .. topic, source.judgements[topic], "Judgements")
+    end
+    return source
+  end
   local judgements = {}
   for topic, grades in pairs(source) do
     judgements[text.topic_id(topic)] = qrels.judgements(grades --[[@as table]])
@@ -72,7 +78,8 @@ end
 ---@param path string
 ---@param source moonreel.Qrels|table Anything that `mr.eval.qrels` takes.
 function qrels.write(path, source)
-  options.value("write_qrels", "the path", path, { "string", required = true })
+  options.expect("write_qrels", "the path", path, "path")
+  options.expect("write_qrels", "the path", path, "path")
   files.write(path, qrels.format(source))
 end
 
@@ -137,6 +144,8 @@ end
 ---@param topics string[]
 ---@return moonreel.Qrels
 function qrels.match_topics(judged, topics)
+  judged = qrels.from(judged)
+  options.expect("match_topics", "the topics' ids", topics, "string[]")
   local judgements = tables.merge(judged.judgements)
   for topic, id in pairs(qrels.trecvid_ids(judged, topics)) do
     judgements[topic], judgements[id] = judgements[id], nil

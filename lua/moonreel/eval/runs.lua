@@ -62,9 +62,11 @@ function runs.from(source)
   if type(source) == "string" then return runs.read(source) end
   local whole = type(source.scores) == "table" and (source.topics or source.name) and source or {}
   local scores = {}
+  options.expect("run", "topics", whole.topics, "table|nil")
+  options.expect("run", "the name", whole.name, "string|nil")
   for topic, answer in pairs(whole.scores or source) do
-    local is_table = type(answer) == "table" and not getmetatable(answer)
-    scores[text.topic_id(topic)] = is_table
+    options.expect("run", "the answer to topic " .. tostring(topic), answer, "Scores|table")
+    scores[text.topic_id(topic)] = type(answer) == "table"
         and require("moonreel.scores").from_table(answer --[[@as table]])
       or answer
   end
@@ -138,7 +140,7 @@ end
 ---@param run moonreel.Run|table Anything that `mr.eval.run` takes.
 ---@param opts? moonreel.WriteRunOptions
 function runs.write(path, run, opts)
-  options.value("write_run", "the path", path, { "string", required = true })
+  options.expect("write_run", "the path", path, "path")
   options.check("write_run", opts, WRITE_RULES)
   local by_name = { format = files.extension(path) == "xml" and "xml" or "trec" }
   files.write(path, runs.format(run, tables.merge(by_name, opts)))

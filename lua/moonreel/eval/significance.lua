@@ -11,8 +11,8 @@ local significance = {}
 ---@param b number[]
 ---@return number[]
 local function differences(where, a, b)
-  options.value(where, "the first list", a, { "table", required = true })
-  options.value(where, "the second list", b, { "table", required = true })
+  options.expect(where, "the first list", a, "number[]")
+  options.expect(where, "the second list", b, "number[]")
   if #a ~= #b then errors.fail("%s: the lists hold %d and %d values, not pairs", where, #a, #b) end
   return tables.map(a, function(value, index)
     return value - b[index]
@@ -51,8 +51,7 @@ end
 ---@param p_values number[]
 ---@return number[]
 function significance.holm(p_values)
-  local order =
-    tables.keys(options.value("holm", "the list", p_values, { "table", required = true }))
+  local order = tables.keys(options.expect("holm", "the list", p_values, "number[]"))
   table.sort(order, function(a, b)
     return p_values[a] < p_values[b]
   end)

@@ -14,7 +14,7 @@ local MAX_BYTES = 2 << 30
 ---@param limit? integer
 ---@return string
 function text.read(where, path, limit)
-  options.value(where, "the path", path, { "string", required = true })
+  options.expect(where, "the path", path, "path")
   local bytes = base.read_file(path == "-" and "/dev/stdin" or path, limit or MAX_BYTES)
   return bytes:find("^[\xFE\xFF][\xFE\xFF]")
       and not text.is_xml(bytes)

@@ -98,7 +98,7 @@ local BY_EXTENSION = { txt = "text", md = "markdown", csv = "csv", tex = "latex"
 ---@param path string
 ---@param opts? moonreel.TableOptions
 function Experiment:save(path, opts)
-  options.value("save", "the path", path, { "string", required = true })
+  options.expect("save", "the path", path, "path")
   wants_topics("save", opts)
   files.write(
     path,

@@ -1,5 +1,6 @@
 -- Normalisations by name, applied to all the sources of a fusion.
 local errors = require("moonreel.util.errors")
+local options = require("moonreel.util.options")
 local scores = require("moonreel.scores")
 local tables = require("moonreel.util.tables")
 
@@ -63,6 +64,7 @@ norms.names = tables.keys(BY_NAME)
 ---@param norm string|fun(source: moonreel.Scores): moonreel.Scores A name such as "minmax".
 ---@return moonreel.Scores[]
 function norms.normalise(sources, norm)
+  options.expect("normalise", "the sources", sources, "Scores[]")
   local apply = type(norm) == "function" and each(norm) or errors.lookup("norm", norm, BY_NAME)
   return apply(sources)
 end

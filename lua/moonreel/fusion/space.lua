@@ -18,7 +18,7 @@ function space.range(first, last, step)
   options.value("range", "last", last, NUMBER)
   step = options.value("range", "step", step, { "number", default = 1 })
   local steps = (last - first) / step + 1e-9
-  if not (steps >= 0 and steps < MOST_VALUES) then
+  if not (steps >= 0 and steps < MOST_VALUES and math.abs(step) < math.huge) then
     errors.fail("range: %s to %s by %s must give 1 to %d values", first, last, step, MOST_VALUES)
   end
   local values = {}

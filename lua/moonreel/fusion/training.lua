@@ -73,7 +73,12 @@ end
 ---@param context? moonreel.TrainingContext
 ---@return table params
 function training.fit(method, cases, params, context)
+  options.expect("fit", "the parameters", params, "table|nil")
+  options.expect("fit", "the context", context, "table|nil")
   if not training.is_trainable(method) then return params or {} end
+  for _, case in ipairs(options.expect("fit", "the cases", cases, "table[]")) do
+    options.expect("fit", "each case's args", case.args, "table")
+  end
   if #cases == 0 then errors.fail("there are no judged topics to train on") end
   local learned = method.train(cases, params or {}, tables.merge({ memo = {} }, context))
   options.value("training", "the result", learned, { "table", required = true })

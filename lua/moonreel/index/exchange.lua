@@ -24,7 +24,7 @@ local BLOCK_VALUES = 4 << 20
 ---@param path string
 ---@param opts? moonreel.ExchangeOptions
 function exchange.export(c, name, path, opts)
-  options.value("export_feature", "the path", path, { "string", required = true })
+  options.expect("export_feature", "the path", path, "path")
   local ids_path = options.check("export_feature", opts, { ids = { "string" } }).ids
   local feature, items, as_npy = c:feature(name), c:items(), files.extension(path) == "npy"
   local positions, step = feature:positions(), math.max(BLOCK_VALUES // feature.dims, 1)
@@ -127,6 +127,7 @@ local IMPORT_OPTIONS = { ids = { "string|table" }, kernel = { "string" } }
 ---@param opts? moonreel.ExchangeOptions
 ---@return moonreel.Feature
 function exchange.import(c, name, source, opts)
+  options.expect("import_feature", "the source", source, "path|Matrix|table")
   local checked = options.check("import_feature", opts, IMPORT_OPTIONS)
   local values, positions, where = exchange.rows_and_shots(c, source, checked.ids, function(path)
     return files.extension(path) == "npy" and npy.load(path) or libsvm_text.read(path)

@@ -4,6 +4,7 @@ local detectors = require("moonreel.collection.detectors")
 local errors = require("moonreel.util.errors")
 local format = require("moonreel.util.format")
 local log = require("moonreel.util.log")
+local options = require("moonreel.util.options")
 local recipes = require("moonreel.index.recipes")
 local sample = require("moonreel.index.sample")
 local tables = require("moonreel.util.tables")
@@ -248,6 +249,7 @@ end
 ---@param c moonreel.Collection
 ---@param path string
 function features.export_codebooks(c, path)
+  options.expect("export_codebooks", "the path", path, "path")
   local learnt = tables.filter(c:features(), function(feature)
     return feature.record.assets_file
   end)

@@ -87,7 +87,7 @@ end
 ---@param path string
 ---@return moonreel.Model|moonreel.Ranker
 function learn.load(path)
-  options.value("load", "the path", path, { "string", required = true })
+  options.expect("load", "the path", path, "path")
   local data = bundle.load(path, "model")
   local loaded, model = errors.try(function()
     return (data.method == "svmrank" and Ranker or Model).from_data(data)
@@ -131,7 +131,7 @@ end
 ---@param groups moonreel.Matrix|any[]
 ---@return moonreel.Matrix
 function learn.folds(labels, groups)
-  options.value("folds", "the groups", groups, { "userdata|table", required = true })
+  options.expect("folds", "the groups", groups, "Matrix|table")
   local count = type(groups) == "table" and #groups or groups:rows() * groups:cols()
   return (folds.make(input.labels(labels, count), input.groups(groups, count)))
 end

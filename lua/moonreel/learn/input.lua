@@ -39,7 +39,7 @@ end
 ---@param data any
 ---@return table[]
 local function as_features(data)
-  options.value("learn", "the data", data, { "userdata|table", required = true })
+  options.expect("learn", "the data", data, "Matrix|table")
   if not is_matrix(data) and data.rows then data = { data } end
   local first = not is_matrix(data) and data[1]
   if not (is_matrix(first) or type(first) == "table" and first.rows) then
@@ -185,6 +185,7 @@ end
 ---@return moonreel.Matrix
 function input.groups(groups, count, what)
   if not groups then return base.sequence(1, count) end
+  options.expect("learn", "the " .. (what or "groups"), groups, "Matrix|table")
   local list = is_matrix(groups) and groups:values() or groups
   if #list ~= count then
     errors.fail("there are %d examples, but %d %s", count, #list, what or "groups")

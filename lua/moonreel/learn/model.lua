@@ -133,7 +133,7 @@ end
 ---Writes the model to one file.
 ---@param path string
 function Model:save(path)
-  options.value("save", "the path", path, { "string", required = true })
+  options.expect("save", "the path", path, "path")
   bundle.save(path, "model", self:data())
 end
 

@@ -97,7 +97,7 @@ end
 ---Writes the ranker to one file.
 ---@param path string
 function Ranker:save(path)
-  options.value("save", "the path", path, { "string", required = true })
+  options.expect("save", "the path", path, "path")
   bundle.save(path, "model", tables.merge(self))
 end
 
@@ -105,7 +105,8 @@ end
 ---@param opts? {features?: integer}
 ---@return moonreel.RankingItems
 function Ranker.read_letor(paths, opts)
-  local width = options.check("read_letor", opts, { features = { "integer", min = 1 } }).features
+  local width =
+    options.check("read_letor", opts, { features = { "integer", min = 1, max = 10000 } }).features
   options.value("read_letor", "the path", paths, { "string|table", required = true })
   local list = type(paths) == "table" and paths or { paths }
   local texts = tables.map(list, function(path)

@@ -80,7 +80,7 @@ local function environment(variables, collection)
     return reloader:define(options.value("reload", "the path", path, { "string" }))
   end
   function env.dofile(path)
-    return reloader:run(options.value("dofile", "the path", path, { "string", required = true }))
+    return reloader:run(options.expect("dofile", "the path", path, "path"))
   end
   function env.require(name)
     return reloader:require(

@@ -1,4 +1,5 @@
 -- Aggregates of a list of Scores. Each looks only at the sources that have the item.
+local options = require("moonreel.util.options")
 local rank = require("moonreel.native.rank")
 local tables = require("moonreel.util.tables")
 local trace = require("moonreel.scores.origin").trace
@@ -6,12 +7,18 @@ local trace = require("moonreel.scores.origin").trace
 local aggregate = {}
 
 ---@param sources moonreel.Scores[]
+---@return moonreel.Scores[]
+local function aligned(sources)
+  return rank.align(options.expect("scores", "the sources", sources, "Scores[]"))
+end
+
+---@param sources moonreel.Scores[]
 ---@param operator string
 ---@param neutral number
 ---@param sharing moonreel.Sharing
 ---@return moonreel.Scores
 local function fold(sources, operator, neutral, sharing)
-  sources = rank.align(sources)
+  sources = aligned(sources)
   local result = sources[1]
   for index = 2, #sources do
     local source = sources[index]
@@ -32,7 +39,7 @@ end
 ---@param sources moonreel.Scores[]
 ---@return moonreel.Scores
 function aggregate.count(sources)
-  return aggregate.sum(tables.map(rank.align(sources), function(source)
+  return aggregate.sum(tables.map(aligned(sources), function(source)
     return source:present()
   end))
 end
@@ -63,7 +70,7 @@ end
 ---@param weights number[] The votes of each source.
 ---@return moonreel.Scores
 function aggregate.majority(sources, weights)
-  local ranks = tables.map(rank.align(sources), function(source)
+  local ranks = tables.map(aligned(sources), function(source)
     return source:ranks()
   end)
   local reciprocals = tables.map(ranks, function(source)

@@ -3,6 +3,7 @@
 local Scores = require("moonreel.scores.class")
 local errors = require("moonreel.util.errors")
 local make = require("moonreel.scores.make")
+local options = require("moonreel.util.options")
 local rank = require("moonreel.native.rank")
 local trace = require("moonreel.scores.origin").trace
 
@@ -196,6 +197,7 @@ end
 ---@param mask moonreel.Scores
 ---@return moonreel.Scores
 function Scores:where(mask)
+  options.expect("where", "the mask", mask, "Scores")
   return trace(combine("where", self, rank.project(mask, self)), self)
 end
 

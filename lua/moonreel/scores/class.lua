@@ -1,5 +1,6 @@
 -- The Scores type and the ways to read it. The other files of this folder add its operators.
 local errors = require("moonreel.util.errors")
+local options = require("moonreel.util.options")
 local rank = require("moonreel.native.rank")
 
 ---A score, or none, for each item of a set. Scores never change; `#s` counts the scored items.
@@ -18,6 +19,8 @@ local rank = require("moonreel.native.rank")
 local Scores = {}
 
 ---@alias moonreel.Operand moonreel.Scores|number
+
+local COUNT = { "integer", min = 0 }
 
 ---@class moonreel.Ranked
 ---@field id string
@@ -58,14 +61,14 @@ end
 ---@return moonreel.Matrix positions
 ---@return moonreel.Matrix scores
 function Scores:positions(count)
-  return rank.best(self, count)
+  return rank.best(self, options.value("ranking", "the count", count, COUNT))
 end
 
 ---The best items as a list of `{id, score, position, rank}`.
 ---@param count? integer Default: all.
 ---@return moonreel.Ranked[]
 function Scores:ranking(count)
-  local positions, values = rank.best(self, count)
+  local positions, values = self:positions(count)
   local items, scores, ranking = self:items(), values:values(), {}
   for place, position in ipairs(positions:values()) do
     local id = rank.id(items, position)
@@ -79,7 +82,7 @@ end
 ---@return string[]
 function Scores:ids(count)
   local items, ids = self:items(), {}
-  for place, position in ipairs(rank.best(self, count):values()) do
+  for place, position in ipairs(self:positions(count):values()) do
     ids[place] = rank.id(items, position)
   end
   return ids
@@ -105,7 +108,7 @@ end
 ---@param item string|integer An id, or a rank in these Scores.
 ---@return moonreel.Explanation
 function Scores:explain(item)
-  local id = type(item) == "number" and self:ids(item)[item] or item
+  local id = math.type(item) and item >= 1 and self:ids(item)[item] or item
   if type(id) ~= "string" then error("explain: there is no item at rank " .. tostring(item), 0) end
   return require("moonreel.scores.explain")(self, id)
 end

@@ -51,7 +51,7 @@ end
 ---@field describe? fun(position: integer): table
 ---@field collection? any
 
-local COLUMN = { "table|userdata" }
+local COLUMN = { "table|Matrix" }
 local RULES = {
   ids = { "table|string", required = true },
   video = COLUMN,

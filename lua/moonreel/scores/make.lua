@@ -48,6 +48,7 @@ end
 ---@param items? moonreel.Items A set that has all the ids. Default: a new set of just these.
 ---@return moonreel.Scores
 function make.from_table(by_id, items)
+  options.expect("from_table", "the item set", items, "Items|nil")
   options.value("from_table", "the scores", by_id, { "table", required = true })
   for id, score in pairs(by_id) do
     if type(id) ~= "string" then errors.fail("an id must be a string, got %s", tostring(id)) end

@@ -10,7 +10,7 @@ local trace = require("moonreel.scores.origin").trace
 ---@param target any A collection, or an item set.
 ---@return moonreel.Scores
 function Scores:over(target)
-  options.value("over", "the collection", target, { "table|userdata", required = true })
+  options.expect("over", "the collection", target, "Collection|Items")
   return rank.project(self, getmetatable(target) == "moonreel.Items" and target or target:items())
 end
 
@@ -44,6 +44,7 @@ end
 ---@param seconds number
 ---@return moonreel.Scores
 local function times_best_nearby(where, scores, other, seconds)
+  options.expect(where, "the other scores", other, "Scores")
   options.value(where, "seconds", seconds, { "number", min = 0, required = true })
   local on_same_shots = rank.project(other, scores:items())
   return scores * trace(rank.best_nearby(on_same_shots, seconds, where == "preceded_by"), other)

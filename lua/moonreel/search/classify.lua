@@ -222,6 +222,7 @@ end
 ---@param opts? moonreel.ClassifyOptions
 ---@return moonreel.Scores
 local function classify(c, positives, negatives, opts)
+  options.expect("classify", "the collection", c, "Collection")
   local checked = options.check("classify", opts, OPTIONS)
   local features = features_for(c, positives, checked.feature)
   local rows, resolved = example_rows(c, positives, features)

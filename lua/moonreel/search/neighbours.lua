@@ -21,6 +21,7 @@ Neighbours.__index = Neighbours
 ---@return moonreel.Matrix rows
 ---@return moonreel.Matrix distances
 function Neighbours:search(query, count)
+  options.expect("search", "the query", query, "Matrix|table")
   count = options.value("search", "the count", count, { "integer", default = 10, min = 1 })
   local row = base.matrix(query, "f32")
   if row:rows() ~= 1 or row:cols() ~= self.rows:cols() or row:first_nonfinite() then

@@ -162,6 +162,7 @@ local SELECTED = {
 ---@param opts? moonreel.SelectionOptions
 ---@return moonreel.Selected[]
 function selection.select(c, topic, opts)
+  options.expect("select_concepts", "the collection", c, "Collection")
   local asked, params = query.complete(topic), options.check("select_concepts", opts, OPTIONS)
   local selector = type(params.selector) == "function" and params.selector
     or errors.lookup("selector", params.selector, selection.selectors)

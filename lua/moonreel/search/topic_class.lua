@@ -1,6 +1,7 @@
 -- The class of a topic, from its English text.
 local languages = require("moonreel.text.languages")
 local native = require("moonreel.native.text")
+local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
 local wordnet = require("moonreel.text.wordnet")
 
@@ -43,6 +44,8 @@ end
 ---@param topic {text: string}
 ---@return string
 return function(topic)
+  options.expect("topic_class", "the topic", topic, "table")
+  options.expect("topic_class", "its text", topic.text, "string")
   if topic.text:find("%u%l+ %u%l") then return "name" end
   for _, word in ipairs(table.move(native.words(topic.text), 1, MOST_WORDS, 1, {})) do
     local class = not (STOP_WORDS[word] or NO_SUBJECT[word]) and class_of_word(word)

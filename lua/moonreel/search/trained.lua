@@ -48,7 +48,7 @@ end
 ---@field depth? integer Results that count (default 1000).
 
 local OPTIONS = {
-  collection = { "table", required = true },
+  collection = { "Collection", required = true },
   topics = { "string|table", required = true },
   qrels = { "string|table", required = true },
   params = { "table" },
@@ -88,7 +88,7 @@ end
 ---@param path string
 ---@param strategy function
 function trained.save(path, strategy)
-  options.value("save", "the path", path, { "string", required = true })
+  options.expect("save", "the path", path, "path")
   if not records[strategy] then errors.fail("save: expected a strategy from mr.search.train") end
   bundle.save(path, KIND, records[strategy])
 end
@@ -99,8 +99,7 @@ end
 ---@return function strategy
 ---@return table params
 function trained.load(path, strategy)
-  local record =
-    bundle.load(options.value("load", "the path", path, { "string", required = true }), KIND)
+  local record = bundle.load(options.expect("load", "the path", path, "path"), KIND)
   if not strategy and not record.strategy then
     errors.fail("%s: its strategy is not built in; use mr.search.load(path, strategy)", path)
   end
@@ -112,6 +111,7 @@ end
 ---@param name string
 ---@return function|moonreel.Trainable
 function trained.find(name)
+  options.expect("find", "the strategy's name", name, "path")
   if catalogue.sources[name] or not (name:find("[./]") or files.kind(name) == "file") then
     return (require(errors.lookup("strategy", name, catalogue.sources)))
   elseif files.extension(name) ~= "lua" then

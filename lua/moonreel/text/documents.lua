@@ -86,7 +86,7 @@ end
 local OPTIONS = {
   language = { "string" },
   stem = { "boolean" },
-  stop_words = { "table" },
+  stop_words = { "string[]" },
   encoding = { "string" },
 }
 
@@ -130,6 +130,7 @@ end
 ---@param path string
 ---@param index moonreel.TextIndex
 function documents.save(path, index)
+  options.expect("save", "the path", path, "path")
   if getmetatable(index) ~= Index or not index.data.ids then
     errors.fail("save: expected a path, then an index from mr.text.index")
   end
@@ -140,6 +141,7 @@ end
 ---@param path string
 ---@return moonreel.TextIndex
 function documents.load(path)
+  options.expect("load", "the path", path, "path")
   local data = bundle.load(path, KIND, { verify = false })
   return open(data, data.ids)
 end

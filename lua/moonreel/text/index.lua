@@ -179,6 +179,7 @@ end
 ---@param query string
 ---@return boolean
 function Index:knows(query)
+  options.expect("knows", "the query", query, "string")
   for _, clause in ipairs(self.analyser:clauses(query)) do
     if not clause.stop and select(2, self.reader:find_term(clause.terms[1])) then return true end
   end

@@ -71,7 +71,7 @@ end
 ---@return moonreel.SignificantWord[]
 function vocabulary.significant(index, results, opts)
   local checked = options.check("significant", opts, SIGNIFICANT_OPTIONS)
-  options.value("significant", "the results", results, { "userdata", required = true })
+  options.expect("significant", "the results", results, "Scores")
   local documents = {}
   for _, result in ipairs(results:ranking(checked.from)) do
     local position = index.items:position(result.id)

@@ -168,6 +168,9 @@ end
 ---@param sense moonreel.Sense
 ---@return integer?
 function wordnet.lexicographer_file(sense)
+  options.expect("lexicographer_file", "the sense", sense, "table")
+  options.expect("lexicographer_file", "its part", sense.part, "string")
+  options.expect("lexicographer_file", "its offset", sense.offset, "integer")
   return tonumber(entry_of(sense)[2] or "", 10)
 end
 

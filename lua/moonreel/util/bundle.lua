@@ -41,6 +41,9 @@ local function encode(root)
     elseif type(value) == "table" then
       local keys = {}
       for key in next, value do
+        if type(key) ~= "string" and type(key) ~= "number" then
+          errors.fail("cannot save a table with a %s as a key", type(key))
+        end
         keys[#keys + 1] = key
       end
       table.sort(keys, key_order)

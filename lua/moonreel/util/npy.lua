@@ -2,6 +2,7 @@
 local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
+local options = require("moonreel.util.options")
 
 local npy = {}
 
@@ -31,6 +32,8 @@ end
 ---@param path string
 ---@param matrix moonreel.Matrix
 function npy.save(path, matrix)
+  options.expect("save", "the path", path, "path")
+  options.expect("save", "the matrix", matrix, "Matrix")
   files.write(path, function(file)
     files.must(path, file:write(npy.header(matrix:type(), matrix:rows(), matrix:cols())))
     return matrix:write(file)
@@ -56,6 +59,8 @@ end
 ---@param bytes_as? "root8" Reads unsigned bytes as coded histograms.
 ---@return moonreel.Matrix
 function npy.load(path, bytes_as)
+  options.expect("load", "the path", path, "path")
+  options.value("load", "the type of bytes", bytes_as, { "string", choices = { "root8" } })
   local fields, offset = read_header(path)
   local description = fields:match("'descr':%s*'([^']*)'")
   local type = TYPES[description]

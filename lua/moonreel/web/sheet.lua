@@ -69,9 +69,10 @@ return function(c, results, opts)
   if not c then
     errors.fail("sheet: these scores belong to no collection, so there are no pictures")
   end
-  for _, result in
-    ipairs(type(results) == "table" and results[1] and results or { { scores = results } })
-  do
+  options.expect("sheet", "the collection", c, "Collection")
+  options.expect("sheet", "the results", results, "Scores|table[]")
+  for _, result in ipairs(type(results) == "table" and results or { { scores = results } }) do
+    options.expect("sheet", "each result's scores", result.scores, "Scores")
     parts[#parts + 1] = result.title and "<h2>" .. format.html(result.title) .. "</h2>"
     local ranking = result.scores:ranking(checked.top)
     parts[#parts + 1] = #ranking > 0 and "<ol>" or "<p>No shots were found.</p><ol>"

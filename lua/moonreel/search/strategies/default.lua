@@ -1,4 +1,5 @@
 -- c:search as a strategy: fixed weights, and no training.
+local options = require("moonreel.util.options")
 local tables = require("moonreel.util.tables")
 
 ---Ranks shots by a fixed weighted sum of whichever channels answer.
@@ -7,7 +8,11 @@ local tables = require("moonreel.util.tables")
 ---@param params? moonreel.SearchOptions
 ---@return moonreel.Scores
 local function default(c, topic, params)
-  return c:search(topic, tables.merge({ quiet = true }, params))
+  options.expect("default", "the collection", c, "Collection")
+  return c:search(
+    topic,
+    tables.merge({ quiet = true }, options.expect("default", "the parameters", params, "table|nil"))
+  )
 end
 
 return default

@@ -23,6 +23,7 @@ end
 ---@param params? {pool?: "max"|"mean"} Over the examples (default `mean`).
 ---@return moonreel.Scores
 local function model_vectors(c, topic, params)
+  options.expect("model_vectors", "the collection", c, "Collection")
   local examples = query.complete(topic).examples
   local pool = options.check("model_vectors", query.own(params), OPTIONS).pool
   if #examples == 0 or #c == 0 or #concept_scores.names(c) == 0 then return query.nothing(c) end

@@ -39,7 +39,7 @@ end
 ---@param opts? {encoding?: string, format?: string} An iconv name, and an extension to assume.
 ---@return moonreel.Transcript
 function formats.read(path, opts)
-  options.value("read", "the path", path, { "string", required = true })
+  options.expect("read", "the path", path, "path")
   local checked = options.check("read", opts, OPTIONS)
   local extension, lost, problems = checked.format or files.extension(path), {}, {}
   function problems.refuse(problem)
