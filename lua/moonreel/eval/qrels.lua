@@ -133,7 +133,7 @@ function qrels.trecvid_ids(judged, topics)
     end
   end
   if example then
-    log.note("topic ids follow TRECVID's rule: %s is judged as %s", example, judged_as[example])
+    log.note("topic ids follow TRECVID's rule: %s stands for %s", example, judged_as[example])
   end
   return judged_as
 end

@@ -51,6 +51,23 @@ local function prepare(sources, names, opts)
   return scores.align(norms.normalise(named, opts.norm or rules.default_norm(opts.method)))
 end
 
+---A TRECVID submission calls a topic 661, and a TREC run of the same year calls it 1661.
+---@param given any[]
+---@return moonreel.Run[]
+local function read_runs(given)
+  local run_files, long = require("moonreel.eval.runs"), { judgements = {} }
+  local runs = tables.map(given, function(source)
+    local run = run_files.from(source)
+    for _, topic in ipairs(run.topics) do
+      long.judgements[topic] = topic:find("^1%d%d%d$")
+    end
+    return run
+  end)
+  return tables.map(runs, function(run)
+    return run_files.renamed(run, long --[[@as moonreel.Qrels]])
+  end)
+end
+
 ---The topics of any run, in the order in which they first appear.
 ---@param runs table[]
 ---@return string[]
@@ -111,9 +128,7 @@ local function fuse_runs(given, opts)
   if not trains and (opts.qrels or opts.measure or opts.folds) then
     errors.fail("fuse: qrels, measure and folds are only for a method that is tuned or trained")
   end
-  local runs = tables.map(given, function(run)
-    return require("moonreel.eval").run(run)
-  end)
+  local runs = read_runs(given)
   local topics, names, nothing = topics_of(runs), tables.pluck(runs, "name"), scores.from_table {}
   local function sources_of(topic)
     local sources = tables.map(runs, function(run)
