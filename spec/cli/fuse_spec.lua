@@ -30,6 +30,12 @@ describe("moonreel fuse", function()
     assert.same({ { "1661" }, 3 }, { run.topics, #run.scores["1661"] })
   end)
 
+  it("warns of a tuned name that the rule never reads", function()
+    local rule = support.write("first.lua", "return function(s, p) return s[1] * (p.w or 1) end")
+    local _, said = fuse(a, b, "-m", rule, "--tune", "ww=1,-1", "--qrels", qrels)
+    assert.equal(1, select(2, said:gsub("no value of ww changes the measure", "")))
+  end)
+
   it("tunes a rule from a file", function()
     local rule = support.write("my rule.lua", "return function(s, p) return s[1] * p.w + s[2] end")
     local run, said = fuse(a, b, "--method", rule, "--tune", "w=0:2:0.5", "--qrels", qrels)

@@ -137,7 +137,7 @@ return function(method, values, opts)
   if search == "grid" and size > LARGEST_GRID then
     errors.fail('tune: the grid has %.3g points; use fewer values, or search = "ascent"', size)
   end
-  local nested = training.is_trainable(method)
+  local nested, warned = training.is_trainable(method), size == 1
 
   local function train(cases, fixed, context)
     local measure = training.measure(context, opts.measure)
@@ -151,15 +151,22 @@ return function(method, values, opts)
       return { key = key_of(setting), params = params }
     end
 
+    local matters = false
     local best = SEARCHES[search](axes, function(settings)
       local trials, winner = tables.map(settings, trial_of), 1
       local totals = nested and nested_totals(method, measure, context, cases, trials)
         or plain_totals(method, measure, known, cases, trials)
       for index, total in ipairs(totals) do
         if total > totals[winner] then winner = index end
+        matters = matters or total ~= totals[1]
       end
       return settings[winner]
     end)
+    if not (matters or warned) then
+      local problem = "tune: no value of %s changes the measure; does the function read that name?"
+      log.warn(problem, table.concat(names, " or "))
+      warned = true
+    end
     return training.fit(method, cases, trial_of(best).params, context)
   end
 
