@@ -68,6 +68,16 @@ describe("moonreel search", function()
     )
   end)
 
+  it("trains the user's own strategy in the same way", function()
+    local source = "return mr.tune(function(c, _, p) return c:concept('dog') * p.sign end, "
+    local own = support.write("signed.lua", source .. "{ sign = { 1, -1 } })")
+    local qrels, saved = support.write("qrels", "1 0 s1 1\n"), support.path("signed.strategy")
+    local _, said = search("--topics", topics, "--strategy", own, "--train", qrels, "--save", saved)
+    assert.matches("--load " .. saved, said, 1, true)
+    local output = search("x", "--strategy", own, "--load", saved, "--format", "trec")
+    assert.matches("^1 Q0 s1 1 %S+ signed\n", output)
+  end)
+
   it("exits with 1 on failure and 2 on wrong usage", function()
     for expected, words in pairs {
       ["1 no channel can answer"] = { "zzz" },

@@ -35,6 +35,7 @@ function command.configure(parser)
     :option("--train", "Train the strategy on these judgements of --topics, and --save it.")
     :argname("QRELS")
   parser:option("--save", "Where --train writes, for a later --strategy FILE."):argname("FILE")
+  parser:option("--load", "What --save wrote for the Lua file in --strategy."):argname("FILE")
   parser
     :option("--top", "Results for each topic (default 20; 60 in html, 1000 in trec).")
     :argname("N")
@@ -147,6 +148,33 @@ function FORMATS.html(c, results, args)
   return require("moonreel.web.sheet")(c, results, opts)
 end
 
+---A saved file holds no code, so a strategy of the user's own is named beside it.
+---@param name string
+---@param saved string
+---@return string
+local function options_for(name, saved)
+  return catalogue.sources[name] and "--strategy " .. saved
+    or ("--strategy %s --load %s"):format(name, saved)
+end
+
+---@param args table
+---@param parser any
+---@return function?
+local function chosen_strategy(args, parser)
+  local strategy = args.strategy and require("moonreel.search.trained").find(args.strategy)
+  if not training.is_trainable(strategy) then
+    if args.load then parser:error("--load goes with a --strategy that is tuned or trained") end
+    return strategy --[[@as function?]]
+  elseif args.load then
+    return (
+      require("moonreel.search.trained").load(args.load, strategy --[[@as moonreel.Trainable]])
+    )
+  end
+  local problem = "%s has to be trained first: give it --topics FILE --train QRELS --save SAVED, "
+    .. "then search with %s"
+  errors.fail(problem, args.strategy, options_for(args.strategy, "SAVED"))
+end
+
 ---@param args table
 ---@param parser any
 ---@param topics moonreel.Query[]
@@ -155,13 +183,10 @@ local function train(args, parser, topics)
     parser:error("training needs all of --strategy, --topics, --train and --save")
   end
   local trained = require("moonreel.search.trained")
-  if files.kind(args.strategy) and not catalogue.sources[args.strategy] then
-    parser:error("only a built-in strategy is saved by name; for your own, see mr.search.train")
-  end
   local c <close> = require("moonreel.open")(args.collection)
   local opts = { collection = c, topics = topics, qrels = args.train }
   trained.save(args.save, (trained.train(args.strategy, opts)))
-  log.note("saved; search with --strategy %s", args.save)
+  log.note("saved; search with %s", options_for(args.strategy, args.save))
 end
 
 ---A run is there to be evaluated, and finding a topic's own examples is no merit.
@@ -184,11 +209,7 @@ function command.run(args, parser)
   local topics, layout = topics_of(args, parser), args.format or "table"
   args.top = args.top or DEFAULT_TOP[layout]
   if args.train or args.save then return train(args, parser, topics) end
-  local strategy = args.strategy and require("moonreel.search.trained").find(args.strategy)
-  if training.is_trainable(strategy) then
-    local advice = "--topics FILE --train QRELS --save SAVED, then search with --strategy SAVED"
-    errors.fail("%s has to be trained first: give it %s", args.strategy, advice)
-  end
+  local strategy = chosen_strategy(args, parser)
   local c <close> = require("moonreel.open")(args.collection)
   local answered = 0
   local results = tables.map(topics, function(topic)

@@ -101,7 +101,8 @@ end
 function trained.load(path, strategy)
   local record = bundle.load(options.expect("load", "the path", path, "path"), KIND)
   if not strategy and not record.strategy then
-    errors.fail("%s: its strategy is not built in; use mr.search.load(path, strategy)", path)
+    local fix = "use --strategy FILE.lua --load %s, or mr.search.load(path, strategy)"
+    errors.fail("%s: its strategy is not built in; " .. fix, path, path)
   end
   strategy = strategy or require(errors.lookup("strategy", record.strategy, catalogue.sources))
   return bind(strategy, record), record.params
