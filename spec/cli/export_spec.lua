@@ -16,11 +16,11 @@ describe("moonreel export scores", function()
       local c, copy =
         mr.open(support.path("a"), { create = true }), mr.open(support.path("b"), { create = true })
       c:import_shots(reference, { fps = 1 })
-      c:import_scores(scores, { concepts = { "any", "odd" } })
+      c:import_scores(scores, { concepts = { "any", "odd" }, raw = true })
       local text = support.moonreel("export", c.path, "scores")
       assert.matches("^shot,file,any,odd\nshot1_1,1,[^,]+,0\nshot1_2,1,[^,]+,\n", text)
       copy:import_shots(reference, { fps = 1 })
-      copy:import_scores(support.write("scores.csv", text))
+      copy:import_scores(support.write("scores.csv", text), { raw = true })
       assert.same(scores:columns({ 1 }):values(), copy:concept("any"):column():values())
       assert.same(c:concept("odd"):totable(), copy:concept("odd"):totable())
     end
