@@ -1,5 +1,6 @@
 -- What each step of a saved session takes at a million shots, with one feature of 256 dimensions
--- and 64 concepts: the median of five, none of them answered from a cache.
+-- and 64 concepts: the median of five on one thread, none of them answered from a cache. Elapsed
+-- time exceeds processor time by the wait for the disk, which each action has once.
 local base = require("moonreel.native.base")
 local files = require("moonreel.util.files")
 local format = require("moonreel.util.format")
@@ -29,12 +30,14 @@ for _, name in ipairs(mr.session.list(c)) do
 end
 
 local function time(label, work, ...)
-  local started = base.clock()
+  local started, used = base.clock(), os.clock()
   work(...)
+  local turn = { elapsed = base.clock() - started, processor = os.clock() - used }
   if not times[label] then table.insert(labels, label) end
-  times[label] = tables.extend(times[label] or {}, { base.clock() - started })
+  times[label] = tables.extend(times[label] or {}, { turn })
 end
 
+mr.threads(1)
 time("prepare, once", c:session().prepare, c:session())
 for turn = 1, TURNS do
   local s = c:session { name = "turn " .. turn }
@@ -63,9 +66,14 @@ for turn = 1, TURNS do
   end
 end
 
-local rows = { { "step", "ms" } }
+local function median(label, clock)
+  local seconds = tables.pluck(times[label], clock)
+  table.sort(seconds)
+  return ("%.0f"):format(1000 * seconds[(#seconds + 1) // 2])
+end
+
+local rows = { { "step", "processor, ms", "elapsed, ms" } }
 for index, label in ipairs(labels) do
-  table.sort(times[label])
-  rows[index + 1] = { label, ("%.0f"):format(1000 * times[label][(#times[label] + 1) // 2]) }
+  rows[index + 1] = { label, median(label, "processor"), median(label, "elapsed") }
 end
 print(format.table(rows))

@@ -33,8 +33,7 @@ local function copy(value)
   return value and bundle.unpack(bundle.pack(value))
 end
 
----Reads what was added to the log, also by another process.
----@package
+---Reads what another process has added to the log. Every other method does so first.
 ---@return moonreel.SessionState
 function Session:refresh()
   base.uninterrupted(function()
@@ -45,7 +44,6 @@ function Session:refresh()
   return self.now
 end
 
----@package
 ---@param settings table `collection`, `name`, `strategies`, `own_threads` and `rule`.
 ---@param log moonreel.Journal
 ---@return moonreel.Session

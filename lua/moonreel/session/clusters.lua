@@ -2,7 +2,6 @@
 -- so a list of results is grouped without a pass over the collection.
 local base = require("moonreel.native.base")
 local codebook = require("moonreel.codebook")
-local errors = require("moonreel.util.errors")
 local features = require("moonreel.session.features")
 local native = require("moonreel.native.learn")
 local scores = require("moonreel.scores")
@@ -66,7 +65,7 @@ end
 local function group_of(c, known, number, shot)
   if not known.groups[number] then
     local members = known.members[number] or { shot }
-    local label = significance.label(c, members) or "like " .. members[1]
+    local label = significance.label(c, members) or ("like " .. members[1])
     known.groups[number] = { value = members[1], label = label }
   end
   return known.groups[number]
@@ -107,7 +106,9 @@ end
 ---@return moonreel.Scores
 function clusters.mask(c, id)
   local shot, numbers = c:shot(id), clusters.prepare(c)
-  return numbers:eq(numbers:get(shot.id) or errors.fail("%s has no picture, and so no cluster", id))
+  local own = numbers:get(shot.id)
+  if not own then error(("%s has no picture, and so no cluster"):format(id), 0) end
+  return numbers:eq(own)
 end
 
 ---@param c moonreel.Collection

@@ -55,7 +55,8 @@ local FORMATS = {}
 function FORMATS.run(s, topic, opts)
   local results = export.results(s, opts.fill)
   if #results == 0 then errors.fail("export: no shot is marked relevant, so the run is empty") end
-  return require("moonreel.eval.runs").format({ [topic] = results }, { depth = #results })
+  local run = { name = "moonreel", topics = { topic }, scores = { [topic] = results } }
+  return require("moonreel.eval.runs").format(run, { depth = #results })
 end
 
 -- A judgement stays true when its shot leaves the collection, so it is kept.
@@ -68,7 +69,8 @@ function FORMATS.qrels(s, topic, opts)
     grades[id] = mark.as == "relevant" and 1 or 0
   end
   if not next(grades) then errors.fail("export: no shot is marked, so there are no judgements") end
-  return require("moonreel.eval.qrels").format { [topic] = grades }
+  local by_topic = { [topic] = grades }
+  return require("moonreel.eval.qrels").format(by_topic)
 end
 
 function FORMATS.log(s)

@@ -85,7 +85,8 @@ local ENDS_A_MIX = { AND = true, OR = true, [")"] = true }
 ---@param tokens moonreel.QueryNode[]
 ---@return moonreel.QueryNode
 local function parse(tokens)
-  local at, either = 1, nil
+  local at = 1
+  local either ---@type fun(): moonreel.QueryNode
   local function accept(kind)
     local found = tokens[at] and tokens[at].kind == kind
     at = found and at + 1 or at

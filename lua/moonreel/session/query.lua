@@ -38,7 +38,7 @@ local LEAVES = {
   end,
 }
 
-local value
+local value ---@type fun(asking: moonreel.Asking, node: moonreel.QueryNode): moonreel.Scores
 
 ---What `explain` calls a negation.
 ---@param node moonreel.QueryNode
@@ -78,11 +78,11 @@ function value(asking, node)
   if LEAVES[node.kind] then return automatic.scaled(LEAVES[node.kind](asking, node)) end
   if node.kind == "mix" then return mix(asking, node) end
   local result = value(asking, node[1])
-  if node.kind == "not" then return (~result):max(0):named(negation(node)) end
+  if node.kind == "not" then return (1 - result:min(1):fill(0)):named(negation(node)) end
   if node.kind == "weight" then return result * node.weight end
   for index = 2, #node do
     local other = value(asking, node[index])
-    result = node.kind == "AND" and result * other or result:max(other)
+    result = node.kind == "AND" and result * other or result | other
   end
   return result
 end

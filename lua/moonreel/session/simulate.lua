@@ -173,8 +173,10 @@ end
 ---@return moonreel.Simulation
 return function(given)
   local opts = options.check("simulate", given, OPTIONS)
-  if type(opts.collection) == "string" then
-    opts.collection = require("moonreel.open")(opts.collection)
+  local path = given.collection
+  if type(path) == "string" then opts.collection = require("moonreel.open")(path) end
+  if getmetatable(opts.collection) ~= require("moonreel.collection") then
+    errors.fail("simulate: collection must be a collection or its path")
   end
   for name in pairs(opts.rules) do
     if type(name) ~= "string" then
