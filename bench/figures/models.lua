@@ -14,14 +14,18 @@ if not added then return print("skipped: " .. tostring(model)) end
 
 -- A copy of the standard collection, which gains the embedding once.
 local function open(name)
-  local standard <close>, labels = datasets.open(name)
-  local path = standard.path:gsub("%.reel$", "-" .. model.info.name .. ".reel")
+  local path = ("%s/%s-standard-%s.reel"):format(
+    os.getenv("MOONREEL_FIGURES"),
+    name,
+    model.info.name
+  )
   if not files.kind(path) then
+    local standard <close> = datasets.open(name)
     assert(os.execute(("cp -R %s %s"):format(format.shell(standard.path), format.shell(path))))
   end
   local c = mr.open(path)
   c:index(nil, { model = model.info.name })
-  return c, labels
+  return c, datasets.folder(name) .. "/labels.csv"
 end
 
 -- Mean AP over the test split or, where the splits are folds, over all shots.
