@@ -1,7 +1,7 @@
 -- Photographs to stored embeddings: `index` into a new collection, with its thumbnails and
 -- catalogue, beside Pillow, ONNX Runtime's Python package of the same version, and numpy.save. Both
--- have the model loaded. The peer gives each thread its own batches, which beats the runtime's own
--- threads, and lets libjpeg shrink while it decodes.
+-- have the model loaded. The peer gives each thread its own batches, as moonreel does, and
+-- lets libjpeg shrink while it decodes.
 --
 -- The model is the one that MOONREEL_MODEL names. Without that it is a convolutional network of
 -- ResNet-18's cost with random weights, so that nothing is downloaded.
@@ -13,7 +13,8 @@ local mr = require("moonreel")
 local onnx = require("spec.support.onnx")
 local unit = require("moonreel.native.models").unit
 
-local PICTURES, SIZES = 32, { "640x480", "1920x1080" }
+local PICTURES = os.getenv("MOONREEL_MODEL") and 32 or 128 -- transformers are far slower
+local SIZES = { "640x480", "1920x1080" }
 local CHANNELS = { 3, 32, 64, 64, 64, 64, 128, 128, 128, 128, 256, 256, 256, 256 }
 
 local function random_network(folder)

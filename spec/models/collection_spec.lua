@@ -41,6 +41,11 @@ describe("embeddings from elsewhere", function()
     mr.models.attach(c, "mine", embed)
     assert.equal("blue.jpg", best(c, c:search("east")))
     assert.equal("red.jpg", best(c, c:search("north")))
+    local topics = { { id = "1", text = "north", examples = {} } }
+    local qrels = support.write("qrels", "1 0 " .. c:shot(3).id .. " 1\n")
+    local training = { collection = c, topics = topics, qrels = qrels }
+    local trained = mr.search.train("weighted_sum", training)
+    assert.equal("blue.jpg", best(c, trained(c, "east")))
     assert.equal(0, #c:search("north", { weights = { embedding = 0 } }))
   end)
 
@@ -92,6 +97,7 @@ describe("a collection with a model", function()
       assert.equal("green.jpg", best(c, c:concept("green")))
       local example = support.write("new.jpg", media.jpeg(models.plain { 40, 60, 200 }))
       assert.equal("blue.jpg", best(c, c:like(example)))
+      assert.equal("blue.jpg", best(c, mr.search.model_vectors(c, { examples = { example } })))
     end)
 
     it("scores a shot by its best frame, whatever the threads", function()

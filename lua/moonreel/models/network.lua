@@ -31,7 +31,7 @@ local loaded = {}
 ---@param info moonreel.ModelInfo
 ---@return moonreel.Network
 function Network.shared(info)
-  local key = info.folder .. info.digest
+  local key = info.folder .. info.digest .. info.bytes
   loaded[key] = loaded[key] or Network.new(info)
   return loaded[key]
 end

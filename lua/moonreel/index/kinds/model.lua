@@ -17,6 +17,9 @@ local RULES = tables.merge(require("moonreel.index.kinds.common"), {
 -- Frames are limited by their long side. This leaves even a cinema frame enough on its short side.
 local WIDEST_SHAPE = 2.5
 
+-- Below this, common sizes would be scaled twice for no gain.
+local SMALLEST_SIZE = 640
+
 ---The recipe that `index --model NAME` adds.
 ---@param name string
 ---@return moonreel.Recipe
@@ -24,7 +27,7 @@ function model.recipe(name)
   local info = store.find(name)
   local how = info.preprocessing
   local side = how.short_side or math.max(how.scaled_width, how.scaled_height)
-  local size = math.min(math.max(math.ceil(side * WIDEST_SHAPE), 16), 4096)
+  local size = math.min(math.max(math.ceil(side * WIDEST_SHAPE), SMALLEST_SIZE), 4096)
   return { name = info.name, kind = "model", model = info.name, size = size }
 end
 
