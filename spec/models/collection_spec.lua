@@ -41,6 +41,7 @@ describe("embeddings from elsewhere", function()
     mr.models.attach(c, "mine", embed)
     assert.equal("blue.jpg", best(c, c:search("east")))
     assert.equal("red.jpg", best(c, c:search("north")))
+    assert.matches(c:shot(1).id .. ".*" .. c:shot(3).id, tostring(c:session():search("east")))
     local topics = { { id = "1", text = "north", examples = {} } }
     local qrels = support.write("qrels", "1 0 " .. c:shot(3).id .. " 1\n")
     local training = { collection = c, topics = topics, qrels = qrels }
