@@ -6,7 +6,7 @@ local support = require("spec.support")
 local Page = {}
 Page.__index = Page
 
-local LIFETIME_SECONDS, PATIENCE_SECONDS = 600, 40
+local LIFETIME_SECONDS, PATIENCE_SECONDS = 600, 10
 local FLAGS = table.concat({
   "--headless --remote-debugging-pipe --no-first-run --disable-gpu --disable-dev-shm-usage",
   "--no-sandbox", -- which root must ask for; only our own page is ever loaded
@@ -61,8 +61,10 @@ local HELPERS = [[const $ = (selector) => document.querySelector(selector);
 -- The value of a JavaScript expression, which may use await, $ and $$.
 function Page:get(expression)
   local source = ("(async () => { %s return (%s); })()"):format(HELPERS, expression)
-  local answer =
-    self:call("Runtime.evaluate", { expression = source, awaitPromise = true, returnByValue = true })
+  local answer = self:call(
+    "Runtime.evaluate",
+    { expression = source, awaitPromise = true, returnByValue = true }
+  )
   if answer.exceptionDetails then error(answer.result.description or expression, 2) end
   return answer.result.value
 end
@@ -83,6 +85,10 @@ end
 
 function Page:settle()
   self:await("!$('.busy') || $('#tagging[open]')")
+end
+
+function Page:linger(seconds)
+  self:get(("await new Promise((resolve) => setTimeout(resolve, %f))"):format(1000 * seconds))
 end
 
 function Page:open(url)
@@ -110,7 +116,7 @@ function Page:type(text)
 end
 
 function Page:search(text)
-  self:press("Escape", "/", "Backspace")
+  self:press("Escape", "Escape", "/", "Backspace", "Backspace")
   self:type(text)
   self:press("Enter")
 end
@@ -118,7 +124,12 @@ end
 -- Waits for the element to come to rest, and sends a mouse event at its middle.
 function Page:mouse(kind, selector, more)
   local target = ("$(%s)"):format(json.encode(selector))
-  local box = self:await(("%s?.getAnimations().length === 0 && %s.getBoundingClientRect().toJSON()"):format(target, target))
+  local box = self:await(
+    ("%s && !$$('.tile').some((tile) => tile.getAnimations().length) && %s.getBoundingClientRect().toJSON()"):format(
+      target,
+      target
+    )
+  )
   local event = { type = kind, x = box.x + box.width / 2, y = box.y + box.height / 2 }
   self:call("Input.dispatchMouseEvent", require("moonreel.util.tables").merge(event, more))
 end
@@ -150,7 +161,8 @@ return function(width, height)
   support.execute { "mkfifo", pipe }
   local command = "HOME=%s LD_PRELOAD= exec timeout %d chromium %s 3<%s 4>&1 >%s 2>&1 </dev/null"
   local quote = support.quote
-  local output = io.popen(command:format(quote(home), LIFETIME_SECONDS, FLAGS, quote(pipe), quote(log)))
+  local output =
+    io.popen(command:format(quote(home), LIFETIME_SECONDS, FLAGS, quote(pipe), quote(log)))
   local page = { output = output, input = io.open(pipe, "w"), log = log, calls = 0, errors = {} }
   setmetatable(page, Page)
   page.downloads = support.path()

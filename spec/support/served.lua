@@ -59,7 +59,8 @@ end
 
 function served.start(...)
   local log = support.path("log")
-  local words = { "timeout", "--foreground", LIFETIME_SECONDS, "sh", "-c", 'echo $$; exec "$@"', "sh" }
+  local words =
+    { "timeout", "--foreground", LIFETIME_SECONDS, "sh", "-c", 'echo $$; exec "$@"', "sh" }
   tables.extend(words, { support.root .. "/scripts/moonreel", "serve", "--no-open", ... })
   local output = served.spawn(words, ("exec 2>%s </dev/null "):format(support.quote(log)))
   local pid, url = output:read("l", "l")

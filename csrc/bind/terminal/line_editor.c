@@ -9,7 +9,7 @@
 #include "base/interrupt.h"
 #include "bind/terminal/terminal.h"
 
-enum { COMPLETER = 2, BACKGROUND = 3 }; /* their places among read_line's arguments */
+enum { COMPLETER = 2, BACKGROUND = 3 };         /* their places among read_line's arguments */
 enum { USUAL_POLL = 100000, BRIEF_POLL = 500 }; /* microseconds that Readline waits for a key */
 
 /* Readline's callbacks take no context. */

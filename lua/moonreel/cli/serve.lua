@@ -10,7 +10,10 @@ function command.configure(parser)
   parser:argument("collection", "The collection's folder.")
   parser:option("--session", "The session to start or resume.", "default"):argname("NAME")
   parser
-    :option("--strategy", "Offer a Lua file that returns a strategy, or a trained one, as a choice.")
+    :option(
+      "--strategy",
+      "Offer a Lua file that returns a strategy, or a trained one, as a choice."
+    )
     :argname("FILE")
     :count("*")
   parser

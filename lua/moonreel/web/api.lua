@@ -35,7 +35,8 @@ local function read_window(s, wanted)
     from = { "integer" },
     count = { "integer", max = WIDEST_WINDOW },
   })
-  local window = s:thread(wanted.name, { shot = wanted.shot, from = wanted.from, count = wanted.count })
+  local window =
+    s:thread(wanted.name, { shot = wanted.shot, from = wanted.from, count = wanted.count })
   local db = s.collection.db
   local facts = [[SELECT path AS file, kind, start, stop, video
     FROM shots JOIN videos ON videos.number = video WHERE id = ?]]

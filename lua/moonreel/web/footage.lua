@@ -55,7 +55,8 @@ end
 function footage.frame(c, request)
   local shot, at = find_shot(c, request), number(request, "at", { "number", min = 0, max = 1 })
   local size = number(request, "size", { "integer", default = 640, min = 16, max = LARGEST_FRAME })
-  local stills = c.db:rows("SELECT path FROM key_frames WHERE shot = ? ORDER BY number", shot.serial)
+  local stills =
+    c.db:rows("SELECT path FROM key_frames WHERE shot = ? ORDER BY number", shot.serial)
   local image
   if #stills > 0 and (not at or shot.detached == 1) then
     image = media.frame(stills[math.max(math.ceil((at or 0) * #stills), 1)].path, { size = size })
@@ -98,7 +99,11 @@ function footage.file(c, request)
   local size = files.must(path, require("lfs").attributes(path, "size")) --[[@as integer]]
   local first, last = byte_range(request.headers.range, size)
   if first and first > last then
-    return reply.refusal(416, "that range is past the end", { ["Content-Range"] = "bytes */" .. size })
+    return reply.refusal(
+      416,
+      "that range is past the end",
+      { ["Content-Range"] = "bytes */" .. size }
+    )
   end
   local file = files.must(path, io.open(path, "rb"))
   file:seek("set", math.tointeger(first) or 0)

@@ -58,7 +58,10 @@ return function(token, root)
     if objection then return reply.refusal(403, objection) end
     local given, name = request.path:match("^/([^/]*)/(.*)$")
     if not is_token(given or "", token) then
-      return reply.refusal(403, "open the whole address that moonreel printed; each start has its own")
+      return reply.refusal(
+        403,
+        "open the whole address that moonreel printed; each start has its own"
+      )
     end
     local allowed = name:find("^api/") and "POST" or "GET"
     if request.method ~= allowed and not (request.method == "HEAD" and allowed == "GET") then

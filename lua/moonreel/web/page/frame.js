@@ -31,7 +31,8 @@ function sample(id) {
 
 function welcome() {
   const { shots, concepts, samples } = collection;
-  const chip = (name) => button(".chip", "", () => run(() => searchFor(term("concept", name))), name);
+  const chip = (name) =>
+    button(".chip", "", () => run(() => searchFor(term("concept", name))), name);
   if (shots === 0) return el("p", {}, "The collection is empty. Add to it with moonreel index.");
   return [
     el("h2", {}, `Search ${count(shots, "shot")}`),

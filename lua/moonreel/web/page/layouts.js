@@ -56,7 +56,7 @@ function ray(centre, shots, arm, dx, dy) {
     const spare = Math.min(x, y, stage.width - x - width, stage.height - y - height);
     if (spare < -height / 2) break;
     tiles.push({ shot, arm, x, y, width, height });
-    across += dy === 0 ? width + GAP : 0.62 * width;
+    across += dy === 0 ? width + GAP : 0.42 * width;
     down += height + GAP;
   }
   return tiles;

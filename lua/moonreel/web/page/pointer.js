@@ -33,7 +33,10 @@ function dragTo(event) {
   const x = Math.min(event.clientX, drag.x) - origin.x;
   const y = Math.min(event.clientY, drag.y) - origin.y;
   const touches = (tile) =>
-    tile.x < x + width && tile.x + tile.width > x && tile.y < y + height && tile.y + tile.height > y;
+    tile.x < x + width &&
+    tile.x + tile.width > x &&
+    tile.y < y + height &&
+    tile.y + tile.height > y;
   const inside = tiles().filter(touches);
   model.selection = new Set([...drag.kept, ...inside.map(({ shot }) => shot.id)]);
   place($("#band"), { x, y, width, height });
@@ -57,7 +60,8 @@ function onWheel(event) {
 export function watchPointer() {
   stage.addEventListener("pointerdown", (event) => {
     const kept = event.shiftKey || event.ctrlKey || event.metaKey ? [...model.selection] : [];
-    if (event.button === 0) drag = { x: event.clientX, y: event.clientY, kept, tile: tileOf(event) };
+    if (event.button === 0)
+      drag = { x: event.clientX, y: event.clientY, kept, tile: tileOf(event) };
   });
   addEventListener("pointermove", (event) => {
     if (drag) dragTo(event);
@@ -67,7 +71,8 @@ export function watchPointer() {
     const tile = drag?.moved ? null : drag?.tile;
     drag = null;
     $("#band").hidden = true;
-    if (tile) run(() => (event.target.matches(".group") ? keepGroup(tile.shot) : choose(tile, event)));
+    if (tile)
+      run(() => (event.target.matches(".group") ? keepGroup(tile.shot) : choose(tile, event)));
   });
   stage.addEventListener("dblclick", (event) => tileOf(event) && run(() => play(focus())));
   stage.addEventListener("contextmenu", (event) => {

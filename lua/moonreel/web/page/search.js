@@ -8,7 +8,7 @@ import { thumbnail } from "./pictures.js";
 const [box, list, strategy] = [$("#text"), $("#suggestions"), $("#strategy")];
 const MOST_CHIPS = 6;
 
-// A query's last example can be taken out of the box, though there is then nothing to search for.
+// Examples that were taken out of the box since the last search.
 const dropped = new Set();
 
 function asked() {
@@ -55,10 +55,18 @@ async function suggest() {
   else suggest();
 }
 
+function dropLastExample() {
+  const { like, files } = asked();
+  dropped.add([...like, ...files].at(-1));
+  drawSearch();
+}
+
 function onKey(event) {
+  if (event.key === "Backspace" && box.value === "" && !event.repeat) dropLastExample();
   if (list.hidden) return;
   const turn = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (turn) offer(offered, (Math.max(chosen, turn < 0 ? 0 : -1) + turn + offered.length) % offered.length);
+  if (turn)
+    offer(offered, (Math.max(chosen, turn < 0 ? 0 : -1) + turn + offered.length) % offered.length);
   else if (event.key === "Tab" && !event.shiftKey) accept(Math.max(chosen, 0));
   else if (event.key === "Escape") offer([]);
   else if (event.key === "Enter" && chosen >= 0) return accept(chosen);
@@ -83,7 +91,9 @@ export async function search(changes) {
 
 export function searchLike(shots, keep) {
   if (!shots) return;
-  return search(keep ? { like: [...asked().like, ...shots] } : { text: "", like: shots, files: [] });
+  return search(
+    keep ? { like: [...asked().like, ...shots] } : { text: "", like: shots, files: [] },
+  );
 }
 
 // A name as one term of a query.
@@ -117,7 +127,10 @@ let shownQuery;
 
 export function drawSearch() {
   const { query, strategies } = model.state;
-  setOptions(strategy, strategies.map((name) => [name, name]));
+  setOptions(
+    strategy,
+    strategies.map((name) => [name, name]),
+  );
   if (JSON.stringify(query) !== shownQuery) {
     shownQuery = JSON.stringify(query);
     dropped.clear();

@@ -13,7 +13,8 @@ export function filterBy(by, value, label) {
   run(() => arrange({ type: "filter", by, value }));
 }
 
-export const filterLabel = ({ by, value }) => `${by}: ${filterLabels.get(`${by} ${value}`) ?? value}`;
+export const filterLabel = ({ by, value }) =>
+  `${by}: ${filterLabels.get(`${by} ${value}`) ?? value}`;
 
 function threadButton({ name, label }) {
   const [head, detail] = label.split(": ");

@@ -4,7 +4,7 @@ import { layout } from "./layouts.js";
 import { announce, model } from "./model.js";
 import { frame, MOMENTS, thumbnail } from "./pictures.js";
 
-const [BLURRED_PIXELS, FRAME_MILLISECONDS] = [215, 420];
+const [TINY_PIXELS, BLURRED_PIXELS, FRAME_MILLISECONDS] = [80, 215, 420];
 const RAIL_KEYS = { before: "←", after: "→", main: "↓", history: "↑", left: ",", right: "." };
 
 let elements = new Map();
@@ -18,6 +18,7 @@ function learnAspect({ target }) {
   if (aspectIsKnown || aspect < 1 || aspect > 2) return;
   aspectIsKnown = true;
   model.aspect = aspect;
+  document.documentElement.style.setProperty("--aspect", aspect);
   announce("resize");
 }
 
@@ -37,7 +38,7 @@ function create({ id, file, kind, start }) {
 function update(element, tile) {
   const { shot, arm, focused, heads, width } = tile;
   const selected = model.selection.has(shot.id);
-  const size = width < 64 ? "tiny" : width < 125 && "small";
+  const size = width < TINY_PIXELS && "tiny";
   const flags = [focused && "focused", selected && "selected", shot.tags && "tagged"];
   const classes = ["tile", arm, size, shot.mark, shot.seen && "seen", ...flags];
   const className = classes.filter(Boolean).join(" ");
@@ -66,7 +67,7 @@ const sharpen = debounced(120, () => {
 });
 
 function railLabel({ arm, label, near, dx, dy }) {
-  const element = el(`span.label.${arm}`, {}, el("kbd", {}, RAIL_KEYS[arm]), label);
+  const element = el(`span.label.${arm}`, {}, el("kbd", {}, RAIL_KEYS[arm]), label.split(":")[0]);
   const beside = { x: dx < 0 ? near.x - 10 : near.x + near.width + 10, y: near.y + 2 };
   const above = { x: dx < 0 ? near.x + near.width : near.x, y: near.y - 27 };
   const isFlanked = arm === "main" && model.view === "fork";

@@ -1,0 +1,17 @@
+-- A screen for the listener's specs: what it does depends on the path.
+return function(greeting)
+  return function(request)
+    local left = tonumber(request.query.pieces)
+    local function pieces()
+      left = left - 1
+      return left >= 0 and ("x"):rep(100000) or nil
+    end
+    local answers = {
+      ["/greeting"] = { status = 201, body = greeting .. (request.headers["x-name"] or "") },
+      ["/pieces"] = { body = pieces },
+      ["/header"] = { body = pieces, headers = { Split = "one\r\nTwo: lines" } },
+      ["/number"] = 7,
+    }
+    return answers[request.path]
+  end
+end
