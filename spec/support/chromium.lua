@@ -2,11 +2,12 @@
 local files = require("moonreel.util.files")
 local json = require("dkjson")
 local support = require("spec.support")
+local tables = require("moonreel.util.tables")
 
 local Page = {}
 Page.__index = Page
 
-local LIFETIME_SECONDS, PATIENCE_SECONDS = 600, 10
+local LIFETIME_SECONDS, PATIENCE_SECONDS = 600, 30
 local FLAGS = table.concat({
   "--headless --remote-debugging-pipe --no-first-run --disable-gpu --disable-dev-shm-usage",
   "--no-sandbox", -- which root must ask for; only our own page is ever loaded
@@ -124,14 +125,10 @@ end
 -- Waits for the element to come to rest, and sends a mouse event at its middle.
 function Page:mouse(kind, selector, more)
   local target = ("$(%s)"):format(json.encode(selector))
-  local box = self:await(
-    ("%s && !$$('.tile').some((tile) => tile.getAnimations().length) && %s.getBoundingClientRect().toJSON()"):format(
-      target,
-      target
-    )
-  )
+  self:await(target .. " && $$('.tile').every((tile) => tile.getAnimations().length === 0)")
+  local box = self:get(target .. ".getBoundingClientRect().toJSON()")
   local event = { type = kind, x = box.x + box.width / 2, y = box.y + box.height / 2 }
-  self:call("Input.dispatchMouseEvent", require("moonreel.util.tables").merge(event, more))
+  self:call("Input.dispatchMouseEvent", tables.merge(event, more))
 end
 
 function Page:click(selector, button)

@@ -107,14 +107,17 @@ function cycleThread(direction) {
 const zoom = (factor) => zoomTo(Math[factor > 1 ? "ceil" : "floor"](model.columns * factor));
 const tine = (arm) => model.view === "fork" && follow(arm);
 
-function toggleInspector() {
-  document.body.classList.toggle("wide");
+const togglePanels = () => document.body.classList.toggle("wide");
+
+function typeQuery() {
+  $("#text").focus();
+  $("#text").select();
 }
 
 // Each is [name, keys, what the help says, work]. Those in AT_ONCE do not wait for the session.
 const GROUPS = {
   Search: [
-    ["search", ["/"], "Type a query", () => $("#text").select()],
+    ["search", ["/"], "Type a query", typeQuery],
     ["like", ["s"], "Search by this shot, or the selection", () => searchLike(targets(), false)],
     ["add", ["S"], "Add it to the query's examples", () => searchLike(targets(), true)],
     ["upload", ["I"], "Search by an image file; or drop or paste one", () => $("#upload").click()],
@@ -154,7 +157,7 @@ const GROUPS = {
     ["zoomOut", ["-"], "Zoom out (or Ctrl and the wheel)", () => zoom(1.2)],
     ["zoomIn", ["+", "="], "Zoom in", () => zoom(1 / 1.2)],
     ["play", ["Enter"], "Play from the shot's start", () => play(focus())],
-    ["wide", ["w"], "Hide or show the side panels", toggleInspector],
+    ["wide", ["w"], "Hide or show the side panels", togglePanels],
     ["help", ["?"], "This help", () => openHelp(GROUPS)],
   ],
 };

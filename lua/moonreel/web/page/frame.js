@@ -68,8 +68,9 @@ export function drawFrame() {
     element.ariaPressed = element.dataset.command === view;
   }
   const place = main.total > 0 && `${rank.toLocaleString("en")} of ${count(main.total, "shot")}`;
-  const title = [el("b", {}, labelOf(thread.name)), place];
-  redraw($("#title"), [thread.name, place], () => title);
+  const origin = !UNANCHORED.includes(thread.name) && thread.shot && ` · from ${thread.shot}`;
+  const title = [el("b", {}, labelOf(thread.name).split(":")[0]), place, origin];
+  redraw($("#title"), [thread, place], () => title);
   const clear = () => run(() => arrange({ type: "filter" }));
   const filter = state.filter && filterLabel(state.filter);
   redraw($("#filter"), [filter], () => filter && button(".chip", "Remove", clear, `${filter} ×`));

@@ -115,8 +115,15 @@ export async function follow(arm, chosen) {
 // Where the user was on each thread that does not depend on a shot.
 const places = new Map();
 
+// Until the user moves, one similarity thread after another is about the same shot.
+function anchor() {
+  const { thread, rank, away } = model;
+  const hasMoved = rank > 1 || away || thread.name === "time";
+  return (!hasMoved && thread.shot) || focus()?.id;
+}
+
 // Makes a thread the main one. Time and similarity threads start from the shot in focus.
-export async function showThread(name, shot = focus()?.id, rank = 1) {
+export async function showThread(name, shot = anchor(), rank = 1) {
   const thread = ["query", "feedback", "marked"].includes(name) ? { name } : { name, shot };
   const [{ at }] = name === "time" ? (await step([], [{ ...thread, count: 0 }])).windows : [{}];
   const left = places.get(name);

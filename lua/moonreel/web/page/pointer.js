@@ -1,7 +1,7 @@
 // The mouse on the stage: choosing, dragging out a selection, scrolling and zooming.
 import { arrange, mark } from "./commands.js";
 import { $, place } from "./dom.js";
-import { announce, focus, isBusy, model, run } from "./model.js";
+import { announce, isBusy, model, run } from "./model.js";
 import { follow, goTo, scroll, selectRanks, zoomTo } from "./navigate.js";
 import { play } from "./player.js";
 import { preview, tiles } from "./stage.js";
@@ -74,7 +74,11 @@ export function watchPointer() {
     if (tile)
       run(() => (event.target.matches(".group") ? keepGroup(tile.shot) : choose(tile, event)));
   });
-  stage.addEventListener("dblclick", (event) => tileOf(event) && run(() => play(focus())));
+  // Outside the grid, quick clicks are steps along an arm.
+  stage.addEventListener("dblclick", (event) => {
+    const tile = tileOf(event);
+    if (tile && (model.view === "grid" || tile.arm === "centre")) run(() => play(tile.shot));
+  });
   stage.addEventListener("contextmenu", (event) => {
     const tile = tileOf(event);
     if (!tile) return;
