@@ -186,7 +186,8 @@ function fuse.strategy(strategies, opts)
   local function sources_of(collection, topic, learned)
     local sources = tables.map(strategies, function(strategy, index)
       local own = learned and learned[index] or {}
-      return shared.call(strategy, collection, topic, own) or scores.from_table {}
+      return shared.call(strategy --[[@as function]], collection, topic, own)
+        or scores.from_table {}
     end)
     return prepare(sources, {}, opts)
   end

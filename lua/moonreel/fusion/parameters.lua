@@ -12,7 +12,9 @@ local parameters = {}
 ---@return moonreel.Rule
 function parameters.checked(name, accepted, rule)
   return function(sources, params)
-    if type(sources) == "table" and sources.group_of then
+    if
+      type(sources) == "table" and (sources --[[@as table]]).group_of
+    then
       errors.fail("%s is a fusion rule; mr.fusion.strategy makes a strategy of it", name)
     elseif type(sources) ~= "table" or #sources == 0 then
       errors.fail("%s: expected a list of Scores", name)

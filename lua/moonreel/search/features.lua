@@ -11,7 +11,7 @@ local KINDS_BY_STRENGTH = { "model", "words", "global", "imported", "audio" }
 ---@return boolean
 local function has_sound_file(clips)
   local probes = clips[1] and require("moonreel.media").probe(tables.pluck(clips, "file")) or {}
-  return tables.invert(tables.pluck(probes, "kind")).audio ~= nil
+  return tables.invert(tables.pluck(probes, "kind"))["audio"] ~= nil
 end
 
 ---The named features or, by default, those of the strongest kind that the examples have.
