@@ -196,7 +196,7 @@ end
 local function warn_of_examples(c, topics, results)
   local count = 0
   for index, topic in ipairs(topics) do
-    local ids = require("moonreel.experiment.cases").given_away(c, topic, false)
+    local ids = require("moonreel.experiment.cases").given_away(c, topic --[[@as any]], false)
     count = count + math.min(#results[index].scores:only(ids), 1)
   end
   if count == 0 then return end
