@@ -193,7 +193,7 @@ describe("imported scores", function()
     local text =
       "```csv\nshot;sky;Sky.\nshot1_1;NA;1\nshot1_2;2,5E-01;\u{2212}1\nshot1_3;0,125;1\n```\n"
     local said = support.logged(function()
-      c:import_scores(support.write("s.csv", text))
+      c:import_scores(support.write("s.csv", text), { raw = true })
     end)
     assert.same({ shot1_2 = 0.25, shot1_3 = 0.125 }, c:concept("sky"):totable())
     assert.matches("'sky' and 'Sky.' are taken as two concepts", said, 1, true)

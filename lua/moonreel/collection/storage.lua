@@ -9,7 +9,7 @@ local lfs = require("lfs")
 local npy = require("moonreel.util.npy")
 
 ---@class moonreel.Storage
----@field package root string
+---@field root string
 ---@field package db moonreel.Database
 local Storage = {}
 Storage.__index = Storage

@@ -22,6 +22,7 @@ local tidy = require("moonreel.index.tidy")
 ---@field described integer Earlier or imported videos that gained features.
 ---@field known integer Files that were already indexed.
 ---@field removed integer
+---@field learnt? table The report of `c:learn`, from a cluster's merge.
 ---@field refused {path: string, problem: string}[]
 ---@field refuse fun(path: string, problem: string)
 
