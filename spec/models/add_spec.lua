@@ -72,10 +72,10 @@ describe("adding a model", function()
       }
       local model = added(models.folder("old", {
         ["mobile.onnx"] = graph,
-        ["labels.txt"] = "\u{FEFF}n01440764 crane, bird\r\ncrane\r\n rouge vif \r\n\r\n",
+        ["labels.txt"] = "\u{FEFF}n01440764 crane, bird\r\ncrane\r\n file, filing cabinet \r\n\r\n",
         ["preprocessor_config.json"] = { size = 16, do_rescale = false },
       }))
-      assert.same({ "crane", "crane 2", "rouge vif" }, model.info.classes)
+      assert.same({ "crane", "crane 2", "filing cabinet" }, model.info.classes)
       local logits = model:embed_images { RED, models.plain { 10, 11, 12 } }
       local total = math.log(1 + math.exp(1) + math.exp(2))
       support.assert_close({ -total, 1 - total, 2 - total }, logits:row(2), 1e-4)

@@ -69,7 +69,7 @@ end
 ---@param path string
 ---@return moonreel.Matrix outputs For the two pictures.
 local function try_pictures(network, path)
-  local info, graph, inputs = network.info, Network.open(network, path)
+  local info, graph, inputs = network.info, network:graph(path)
   if not inputs.pixels then errors.fail("%s takes no pictures", path) end
   local output, outputs = output_of(graph, IMAGE_OUTPUTS)
   if not output then
@@ -113,21 +113,26 @@ local function read_labels(folder, config)
   return labels
 end
 
----ImageNet's "tench, Tinca tinca" becomes "tench", and its second "crane" becomes "crane 2".
+---Each class takes the first of its synonyms that is free, so ImageNet's "tench, Tinca tinca"
+---becomes "tench" and its second "crane" becomes "crane 2".
 ---@param labels string[]
 ---@param count integer
 ---@return string[]
 local function class_names(labels, count)
-  local names, uses = {}, {}
+  local names, uses = {}, { shot = 1, file = 1 } -- the other columns of `export scores`
   for index = 1, count do
-    local label = (labels[index] or ""):gsub("^n%d%d%d%d%d%d%d%d%s+", ""):match("^[^,]*")
-    local stem = label:find("%S") and label:match("^%s*(.*%S)") or "class " .. index - 1
-    names[index] = stem
-    while uses[names[index]] do
-      uses[stem] = uses[stem] + 1
-      names[index] = stem .. " " .. uses[stem]
+    local label, name, first = (labels[index] or ""):gsub("^n%d%d%d%d%d%d%d%d%s+", ""), nil, nil
+    for part in label:gmatch("[^,%s][^,]*") do
+      local synonym = part:match(".*%S")
+      first, name = first or synonym, name or not uses[synonym] and synonym or nil
     end
-    uses[names[index]] = 1
+    first = first or ("class %d"):format(index - 1)
+    name = name or first
+    while uses[name] do
+      uses[first] = uses[first] + 1
+      name = first .. " " .. uses[first]
+    end
+    names[index], uses[name] = name, 1
   end
   return names
 end
@@ -161,9 +166,10 @@ end
 ---@param path string
 ---@return string? problem
 local function try_text(network, path)
-  local info, graph, inputs = network.info, Network.open(network, path)
+  local info = network.info
   local vocabulary = Tokenizer.vocabulary(read_json(info.folder, "tokenizer.json") or {})
   if not vocabulary then return "its tokenizer is not of CLIP's kind" end
+  local graph, inputs = network:graph(path)
   local output = inputs.ids and output_of(graph, { "text_embeds" })
   if not output then return path .. " does not turn token ids into text_embeds" end
   bundle.save(info.folder .. "/vocabulary.moonreel", "vocabulary", vocabulary)

@@ -37,9 +37,8 @@ return function(source, sizes, variant)
   if #graphs == 0 then
     errors.fail("%s has no .onnx file, at the top or in onnx/; use an ONNX export of it", source)
   end
-  local image = by_stem["vision_model" .. suffix]
-    or by_stem["model" .. suffix]
-    or #graphs == 1 and not variant and graphs[1]
+  local only = #graphs == 1 and not variant and graphs[1] or nil
+  local image = by_stem["vision_model" .. suffix] or by_stem["model" .. suffix] or only
   if not image then
     local problem = "%s has neither vision_model%s.onnx nor model%s.onnx; its graphs are %s"
     errors.fail(problem, source, suffix, suffix, table.concat(graphs, ", "))

@@ -47,11 +47,11 @@ function Network:__close()
   end
 end
 
----@private
+---One of the model's graphs, by its path in the model's folder, and its inputs by role.
 ---@param path string
 ---@return moonreel.Graph
 ---@return table<string, moonreel.Port> inputs
-function Network:open(path)
+function Network:graph(path)
   if not self.graphs[path] then
     local graph = runtime.require().open(self.info.folder .. "/" .. path)
     self.graphs[path] = { graph = graph, inputs = feeds.inputs(graph) }
@@ -69,7 +69,7 @@ local function run(network, side, items, batches_of)
   local parts, dims = { base.filled(0, network.info.dims, 0) }, network.info.dims
   local step = BATCHES_A_THREAD * base.threads() * (side.batch or 1)
   for first = 1, #items, step do
-    local graph, inputs = Network.open(network, side.graph)
+    local graph, inputs = network:graph(side.graph)
     local some = table.move(items, first, math.min(first + step - 1, #items), 1, {})
     parts[#parts + 1] = graph:run(batches_of(some, inputs), side.output, dims)
   end
@@ -118,7 +118,7 @@ end
 ---@param text string
 ---@return integer[]
 function Network:tokens(text)
-  local _, inputs = self:open(text_side(self.info).graph)
+  local _, inputs = self:graph(text_side(self.info).graph)
   self.tokenizer = self.tokenizer
     or Tokenizer.new(bundle.load(self.info.folder .. "/vocabulary.moonreel", "vocabulary"))
   return self.tokenizer:encode(text, feeds.context(inputs))

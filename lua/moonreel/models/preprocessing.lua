@@ -40,6 +40,7 @@ local function geometry(config)
   local keeps_shape = (crops or config.crop_pct) and not (kind:find("^DeiT") or kind:find("^Beit"))
   local shortest = type(size) == "table" and size.shortest_edge
     or math.type(size) and keeps_shape and size
+    or nil
   local width, height = sides("size", shortest or size)
   local how = { width = width, height = height }
   if crops then
@@ -47,7 +48,7 @@ local function geometry(config)
   end
   if shortest and config.crop_pct and not crops then
     local share = options.value(FILE, "crop_pct", config.crop_pct, { "number", min = 0.5, max = 1 })
-    shortest = width < CONVNEXT_SQUEEZES_FROM and math.floor(width / share)
+    shortest = width < CONVNEXT_SQUEEZES_FROM and math.floor(width / share) or nil
   end
   if shortest then
     how.short_side = math.tointeger(shortest)
