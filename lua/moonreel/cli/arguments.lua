@@ -66,7 +66,8 @@ function arguments.compute(parser)
   parser
     :option("--device", "auto (the default: a CUDA card if one works), cpu or cuda.")
     :convert(arguments.one_of("device", { "auto", "cpu", "cuda" }))
-    :action(function(_, _, choice)
+    :action(function(args, _, choice)
+      args.device = choice
       require("moonreel.device").use(choice)
     end)
 end

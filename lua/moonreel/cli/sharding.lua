@@ -39,7 +39,9 @@ end
 ---@param args table
 function sharding.launch(c, args)
   local cluster = require("moonreel.cluster")
-  if args.slurm then return cluster.slurm(c, { sbatch = args.sbatch[1] and args.sbatch }) end
+  if args.slurm then
+    return cluster.slurm(c, { sbatch = args.sbatch[1] and args.sbatch, device = args.device })
+  end
   local left = cluster.unfinished(c.path)
   if not left then return end
   local advice = "%s to run, each with 'moonreel shard %s N'; then: moonreel merge %s"

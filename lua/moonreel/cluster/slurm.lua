@@ -13,11 +13,16 @@ local tables = require("moonreel.util.tables")
 
 ---@class moonreel.SlurmOptions
 ---@field sbatch? string[] Options for sbatch, such as "--partition=long". Default: the last ones given.
+---@field device? "auto"|"cpu"|"cuda" Where the tasks compute (default `auto`).
 ---@field wait? boolean Default: true.
 
 local slurm = {}
 
-local OPTIONS = { sbatch = { "table" }, wait = { "boolean", default = true } }
+local OPTIONS = {
+  device = { "string", default = "auto", choices = { "auto", "cpu", "cuda" } },
+  sbatch = { "table" },
+  wait = { "boolean", default = true },
+}
 local MOST_ATTEMPTS = 3
 local SHORTEST_PAUSE, LONGEST_PAUSE = 0.5, 30 -- seconds between questions to the controller
 
@@ -56,8 +61,9 @@ end
 ---The same interpreter and the same moonreel as this process has.
 ---@param root string
 ---@param sbatch string[]
+---@param device string
 ---@return string
-local function batch_script(root, sbatch)
+local function batch_script(root, sbatch, device)
   local lines, first = { "#!/bin/sh" }, 0
   for _, option in ipairs(sbatch) do
     if type(option) ~= "string" or not option:find("^%-%C*$") then
@@ -78,7 +84,10 @@ local function batch_script(root, sbatch)
   return table.concat(
     tables.extend(lines, {
       command_line { "cd", lfs.currentdir() } .. " || exit",
-      ('exec %s "$@" ${SLURM_ARRAY_TASK_ID:-} --jobs "${SLURM_CPUS_ON_NODE:-1}"\n'):format(start),
+      ('exec %s "$@" ${SLURM_ARRAY_TASK_ID:-} --jobs "${SLURM_CPUS_ON_NODE:-1}" --device %s\n'):format(
+        start,
+        device
+      ),
     }),
     "\n"
   )
@@ -167,7 +176,7 @@ function slurm.run(c, opts)
   if not job then return end
   if not is_queued(root) then
     local script = root .. "/slurm/run.sh"
-    local content = batch_script(root, checked.sbatch or options_in(script))
+    local content = batch_script(root, checked.sbatch or options_in(script), checked.device)
     files.make_folder(root .. "/slurm")
     files.write(root .. "/slurm/moonreel.lua", 'os.exit(require("moonreel.cli")(arg), true)\n')
     files.write(script, content)
