@@ -54,7 +54,8 @@ end
 ---@param node moonreel.QueryNode
 ---@return moonreel.Scores
 local function mix(asking, node)
-  local sum, total, negated = 0, 0, {}
+  local sum = 0 ---@type moonreel.Operand
+  local total, negated = 0, {}
   for _, part in ipairs(node) do
     if part.kind == "not" then
       negated[#negated + 1] = part
