@@ -87,7 +87,8 @@ local function write_embedding(path, source, ingredients, random)
   return path
 end
 
--- Returns the collection's path, and its folder, which holds labels-5000.csv and labels-50000.csv.
+-- Returns the collection's path, and its folder, which holds labels-5000.csv (all concepts) and
+-- labels-50000.csv (four).
 -- `run` is given each import as the words of a command. A finished collection is used again.
 function generated.open(count, run)
   local folder = work_folder("generated-" .. count)
@@ -139,15 +140,12 @@ function generated.open(count, run)
     run("import", path, "feature", "embedding", embedding)
     files.remove(embedding)
   end
-  for _, labelled in ipairs { 5000, 50000 } do
-    write_table(
-      ("%s/labels-%d.csv"):format(folder, labelled),
-      "file,start,end,label",
-      math.min(labelled, count),
-      function(shot)
-        return ("%s,%d,%d,"):format(times_of(shot)) .. concept_of(shot)
-      end
-    )
+  for labelled, concepts in pairs { [5000] = generated.CONCEPTS, [50000] = 4 } do
+    local labels = ("%s/labels-%d.csv"):format(folder, labelled)
+    write_table(labels, "file,start,end,label", math.min(labelled, count), function(shot)
+      local known = ingredients[1]:get(shot) % generated.CONCEPTS < concepts
+      return ("%s,%d,%d,"):format(times_of(shot)) .. (known and concept_of(shot) or "")
+    end)
   end
   files.write(folder .. "/finished", "")
   return path, folder
