@@ -101,6 +101,35 @@ describe("a fault", function()
     end)
   end
 
+  it("loses no action that was answered when a session is killed at 20 moments", function()
+    local script = support.write(
+      "session.lua",
+      [[
+      local c = mr.open(arg[1])
+      local session = c:session()
+      for position = 1, #c do
+        session:mark { c:shot(position).id }
+        io.write(position, "\n"):flush()
+      end]]
+    )
+    local function marked(path)
+      local c <close> = mr.open(path)
+      return tables.pluck(c:session():thread("marked", { count = 100 }).shots, "id")
+    end
+    local start, random = jobs.learn.result, mr.random(9)
+    local undisturbed = faults.copy(start)
+    local seconds = faults.none { "run", script, undisturbed }
+    assert.equal(15, #marked(undisturbed))
+    for _ = 1, 20 do
+      local path = faults.copy(start)
+      local answered = faults.kill_after(seconds * random:uniform(), { "run", script, path })
+      assert_sound(path)
+      assert.is_true(#marked(path) >= select(2, answered:gsub("\n", "")))
+      faults.none { "run", script, path }
+      assert.same(marked(undisturbed), marked(path))
+    end
+  end)
+
   it("leaves one result when two writers start at once", function()
     local job = jobs["a first index"]
     for _ = 1, 4 do
