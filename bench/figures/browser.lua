@@ -1,5 +1,5 @@
 -- The time from a key press to its thumbnails, at a million invented shots in headless Chromium.
--- The page's own clock runs from the key's event to the frame after every tile's picture is decoded.
+-- The page's own clock runs from the key's event to the end of the first frame that has every picture.
 -- The collection has a feature of 256 dimensions, 20 concepts and a thumbnail for every shot.
 local base = require("moonreel.native.base")
 local browsable = require("spec.support.browsable")
@@ -28,13 +28,11 @@ local function build(path)
 end
 
 local STOPWATCH = [[addEventListener("keydown", ({ timeStamp }) => {
-  const turn = () => new Promise((resolve) => setTimeout(resolve));
   window.took = (async () => {
-    do await turn();
+    do await new Promise(requestAnimationFrame);
     while ($(".busy") || $$(".tile img").some((image) => !image.naturalWidth) ||
       (document.body.dataset.view === "fork" && !$(".tile.right")));
-    await Promise.all($$(".tile img").map((image) => image.decode().catch(() => {})));
-    await new Promise(requestAnimationFrame).then(turn);
+    await new Promise((resolve) => setTimeout(resolve));
     return performance.now() - timeStamp;
   })();
 }, { capture: true })]]
@@ -67,7 +65,7 @@ for round = 1, ROUNDS do
   page:press("Shift+ArrowRight", "Shift+ArrowRight")
   time("Mark", " ")
   time("Feedback", "f")
-  time("Zoom out to 460 shots", "z")
+  time("Zoom out to 20 columns", "z")
   page:press("z", "2")
   time("CrossBrowser, next shot", "ArrowDown")
   page:press("3")

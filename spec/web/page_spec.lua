@@ -137,7 +137,7 @@ describe("the page, in Chromium", function()
     end)
 
     it("pages through a whole thread", function()
-      page:press("z", "PageDown", "PageDown", "z")
+      page:press("z", "PageDown", "PageDown", "ArrowDown", "z")
       assert.equal("s799", focus())
       page:await("$('#focus .blank')")
       page:press("Home")

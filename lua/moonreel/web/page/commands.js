@@ -2,8 +2,9 @@
 import { openExport, openHelp, openTagging } from "./dialogs.js";
 import { $, count, say } from "./dom.js";
 import { gridShape } from "./layouts.js";
-import { act, announce, focus, focusThread, isBusy, model, run } from "./model.js";
+import { act, announce, focus, focusThread, isBusy, model, rankedThread, run } from "./model.js";
 import {
+  actInPlace,
   follow,
   goTo,
   refresh,
@@ -18,8 +19,9 @@ import {
 import { play } from "./player.js";
 import { searchLike } from "./search.js";
 
+const STRIDE = 5;
+
 const inGrid = () => model.view === "grid";
-const page = () => (inGrid() ? gridShape().rows * model.columns : 5);
 const targets = () => (model.selection.size > 0 ? [...model.selection] : focus() && [focus().id]);
 
 function threadOf({ arm }) {
@@ -33,20 +35,15 @@ export async function mark(as, tile) {
   const shots = single ? [single.id] : targets();
   if (!shots) return;
   const thread = tile ? threadOf(tile) : focusThread();
-  await act({ type: "mark", shots, as: single.mark === as ? "none" : as, thread });
   if (!tile) model.selection.clear();
-  await refresh({ reload: true });
+  await actInPlace({ type: "mark", shots, as: single.mark === as ? "none" : as, thread });
 }
 
 // Filters and groups apply to the query and feedback threads.
-export async function arrange(action) {
-  await act(action);
-  await showFromTop(model.thread.name === "feedback" ? "feedback" : "query");
-}
+export const arrange = (action) => showFromTop(rankedThread(), action);
 
 async function feedback() {
-  await act({ type: "feedback" });
-  await showFromTop("feedback");
+  await showFromTop("feedback", { type: "feedback" });
   say(`Reranked by ${count(model.state.relevant, "relevant shot")}, and those passed over.`);
 }
 
@@ -62,9 +59,7 @@ async function rewind(type) {
 async function tag() {
   const shots = targets();
   const chosen = shots && (await openTagging(shots.length));
-  if (!chosen) return;
-  await act({ type: "tag", shots, ...chosen });
-  await refresh({ reload: true });
+  if (chosen) await actInPlace({ type: "tag", shots, ...chosen });
 }
 
 function move(dx, dy, event) {
@@ -78,10 +73,9 @@ function move(dx, dy, event) {
   return goTo(dy < 0 && model.away ? model.rank : model.rank + dy);
 }
 
-async function turnPage(direction) {
-  const rank = model.rank + direction * page();
-  if (inGrid()) await scroll(direction * gridShape().rows);
-  await goTo(rank);
+function turnPage(direction) {
+  const rows = direction * gridShape().rows;
+  return inGrid() ? scroll(rows, rows) : goTo(model.rank + direction * STRIDE);
 }
 
 function select(change) {

@@ -1,7 +1,7 @@
 // The shot in focus: its frames, why it ranks where it does, its concepts and its words.
 import { $, button, clock, count, debounced, el, fill, section } from "./dom.js";
 import { call } from "./link.js";
-import { focus, isBusy, model, run } from "./model.js";
+import { focus, isBusy, model, rankedThread, run } from "./model.js";
 import { frame, MOMENTS, thumbnail } from "./pictures.js";
 import { play } from "./player.js";
 import { filterBy } from "./sidebar.js";
@@ -78,15 +78,15 @@ function drawHead(shot) {
   loadPictures(shot, [large, ...strip]);
 }
 
-const thread = () => (model.thread.name === "feedback" ? "feedback" : "query");
-const subject = () => JSON.stringify([focus()?.id, focus()?.score, thread(), model.state.query]);
+const subject = () =>
+  JSON.stringify([focus()?.id, focus()?.score, rankedThread(), model.state.query]);
 
 // This takes passes over the whole collection, so it waits until the user pauses.
 const loadDetails = debounced(180, async () => {
   const [shot, asked] = [focus(), subject()];
   if (!shot) return;
   if (isBusy()) return loadDetails();
-  const about = await call("about", { shot: shot.id, thread: thread() }).catch(() => ({}));
+  const about = await call("about", { shot: shot.id, thread: rankedThread() }).catch(() => ({}));
   if (subject() !== asked) return;
   drawDetails(shot, about);
   details.className = "";

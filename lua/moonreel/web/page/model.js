@@ -24,6 +24,7 @@ export const model = {
 export const shotAt = (rank, window = model.main) => window.shots[rank - window.from];
 export const focus = () => model.away?.shot ?? shotAt(model.rank);
 export const focusThread = () => model.away?.thread ?? model.thread.name;
+export const rankedThread = () => (model.thread.name === "feedback" ? "feedback" : "query");
 export const labelOf = (name) => model.state.threads.find((t) => t.name === name)?.label ?? name;
 
 export const events = new EventTarget();
@@ -69,10 +70,11 @@ export function step(actions = [], windows = []) {
   return answer;
 }
 
-export async function act(action) {
-  const [result] = (await step([action])).results;
-  if (result.problem) throw new Error(result.problem);
-  return result;
+// Does an action. If it will change a thread, the stretch that is `wanted` comes back with it.
+export async function act(action, wanted) {
+  const { results, windows } = await step([action], wanted ? [wanted] : []);
+  if (results[0].problem) throw new Error(results[0].problem);
+  return { ...results[0], window: windows[0] };
 }
 
 const sendSoon = debounced(250, () => pending.length > 0 && step().catch(complain));
@@ -92,13 +94,16 @@ function covers(first, last) {
   return total > 0 && from <= Math.max(first, 1) && from + shots.length > Math.min(last, total);
 }
 
-// Makes sure of the main thread's ranks from `first` to `last`, with some to spare.
+// Asks for ranks `first` to `last` of a thread, with some to spare.
+export function stretch(thread, first, last) {
+  const spare = clamp(last - first + 1, 40, 100);
+  const from = Math.max(first - spare, 1);
+  return { ...thread, from, count: Math.min(last + spare - from + 1, 2000) };
+}
+
 export async function loadMain(first, last, reload) {
   if (!reload && covers(first, last)) return;
-  const spare = clamp(last - first, 40, 200);
-  const from = Math.max(first - spare, 1);
-  const wanted = { ...model.thread, from, count: Math.min(last + spare - from + 1, 2000) };
-  [model.main] = (await step([], [wanted])).windows;
+  [model.main] = (await step([], [stretch(model.thread, first, last)])).windows;
 }
 
 function armWindow(arm, name, shot) {
@@ -115,14 +120,16 @@ export const whenTinesLoaded = () => tinesLoaded;
 // Similarity takes longest, so it follows the rest, and is skipped for a shot that was left at once.
 async function loadTines(shot, thisVisit) {
   await new Promise((resolve) => setTimeout(resolve));
-  for (const arm of ["left", "right"]) {
-    if (!model.tines[arm] || visit !== thisVisit) continue;
-    const [window] = (await step([], [armWindow(arm, model.tines[arm], shot)])).windows;
-    if (visit !== thisVisit) return;
+  if (visit !== thisVisit) return;
+  const arms = ["left", "right"].filter((arm) => model.tines[arm]);
+  const wanted = arms.map((arm) => armWindow(arm, model.tines[arm], shot));
+  const { windows } = await step([], wanted);
+  if (visit !== thisVisit) return;
+  for (const [index, window] of windows.entries()) {
     if (window.problem) complain(window.problem);
-    model.arms[arm] = { ...window, of: shot };
-    announce("change");
+    model.arms[arms[index]] = { ...window, of: shot };
   }
+  announce("change");
 }
 
 export async function loadArms() {

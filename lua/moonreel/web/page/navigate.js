@@ -3,6 +3,7 @@ import { clamp } from "./dom.js";
 import { gridShape } from "./layouts.js";
 import {
   ARM_LENGTH,
+  act,
   announce,
   armShots,
   focus,
@@ -14,6 +15,7 @@ import {
   report,
   shotAt,
   step,
+  stretch,
   whenTinesLoaded,
 } from "./model.js";
 
@@ -54,13 +56,19 @@ function keepCursorInView() {
   model.row = clamp(Math.min(model.row, lowest), rowOf(model.rank) - rows + 1, rowOf(model.rank));
 }
 
-async function loadAroundCursor(reload) {
-  if (model.view !== "grid") {
-    return loadMain(model.rank - ARM_LENGTH, model.rank + ARM_LENGTH, reload);
-  }
+function visibleRanks() {
+  if (model.view !== "grid") return [model.rank - ARM_LENGTH, model.rank + ARM_LENGTH];
   keepCursorInView();
   const { first, last } = gridShape();
-  return loadMain(first, last + model.columns, reload);
+  return [first, last + model.columns];
+}
+
+const loadAroundCursor = (reload) => loadMain(...visibleRanks(), reload);
+
+// Does an action that changes what the main thread shows, in one round trip.
+export async function actInPlace(action) {
+  model.main = (await act(action, stretch(model.thread, ...visibleRanks()))).window;
+  await refresh();
 }
 
 // Loads what the view needs, and draws it.
@@ -85,16 +93,17 @@ export function goTo(rank) {
   return refresh({ moved: true });
 }
 
-export function scroll(rows) {
+// The cursor moves by `cursorRows`, and further if it would leave the screen.
+export function scroll(rows, cursorRows = 0) {
   const shape = gridShape();
   const lowest = Math.max(Math.ceil(model.main.total / model.columns) - shape.rows, 0);
   const by = clamp(model.row + rows, 0, lowest) - model.row;
   const cursorRow = Math.floor((model.rank - 1) / model.columns);
   model.row += by;
   leaveFor(model.row * model.columns + 1);
-  const shift = clamp(cursorRow, model.row, model.row + shape.rows - 1) - cursorRow;
+  const shift = clamp(cursorRow + cursorRows, model.row, model.row + shape.rows - 1) - cursorRow;
   model.rank = clamp(model.rank + shift * model.columns, 1, model.main.total);
-  return refresh();
+  return refresh({ moved: cursorRows !== 0 });
 }
 
 // Moves the focus to a shot on an arm of the Cross or ForkBrowser; by default the nearest.
@@ -115,6 +124,13 @@ export async function follow(arm, chosen) {
 // Where the user was on each thread that does not depend on a shot.
 const places = new Map();
 
+function enter(thread, place) {
+  places.set(model.thread.name, model.thread.shot ? null : { rank: model.rank, row: model.row });
+  Object.assign(model, { thread, away: null, trail: null }, place);
+  model.selection.clear();
+  return refresh({ moved: true });
+}
+
 // Until the user moves, one similarity thread after another is about the same shot.
 function anchor() {
   const { thread, rank, away } = model;
@@ -126,18 +142,18 @@ function anchor() {
 export async function showThread(name, shot = anchor(), rank = 1) {
   const thread = ["query", "feedback", "marked"].includes(name) ? { name } : { name, shot };
   const [{ at }] = name === "time" ? (await step([], [{ ...thread, count: 0 }])).windows : [{}];
-  const left = places.get(name);
-  places.set(model.thread.name, model.thread.shot ? null : { rank: model.rank, row: model.row });
-  const place = name !== model.thread.name && left ? left : { rank: at ?? rank, row: 0 };
-  Object.assign(model, { thread, away: null, trail: null, main: NOTHING }, place);
-  model.selection.clear();
-  await refresh({ moved: true, reload: true });
+  const left = name !== model.thread.name && places.get(name);
+  await enter(thread, { ...(left || { rank: at ?? rank, row: 0 }), main: NOTHING });
 }
 
-// For a thread that has just been computed afresh.
-export function showFromTop(name) {
+// Shows a thread from its top, after the action that computes it afresh, if one is given.
+export async function showFromTop(name, action) {
+  const [first, last] = visibleRanks();
+  const wanted = stretch({ name }, 1, last - first + 1);
+  const result = action && (await act(action, wanted));
   places.delete(name);
-  return showThread(name);
+  await enter({ name }, { rank: 1, row: 0, main: result?.window ?? NOTHING });
+  return result;
 }
 
 let beforeZoom = null;

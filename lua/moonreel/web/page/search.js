@@ -1,7 +1,7 @@
 // The search box: its text, completions, examples and strategy.
 import { $, button, el, fill, redraw, say, setOptions } from "./dom.js";
 import { address, call } from "./link.js";
-import { act, model, run } from "./model.js";
+import { model, run } from "./model.js";
 import { showFromTop } from "./navigate.js";
 import { thumbnail } from "./pictures.js";
 
@@ -78,15 +78,16 @@ function onKey(event) {
 export async function search(changes) {
   const { like, files } = asked();
   const query = { text: box.value.trim(), like, files, strategy: strategy.value, ...changes };
-  const { note, total } = await act({ type: "search", ...query }).catch((error) => {
-    if (!changes) box.focus();
-    throw error;
-  });
+  const { note, total } = await showFromTop("query", { type: "search", ...query }).catch(
+    (error) => {
+      if (!changes) box.focus();
+      throw error;
+    },
+  );
   dropped.clear();
   drawSearch();
   $("#title").title = note ?? "";
   say(total === 0 && note ? note : "");
-  await showFromTop("query");
 }
 
 export function searchLike(shots, keep) {

@@ -2,7 +2,7 @@
 import { arrange } from "./commands.js";
 import { $, button, debounced, el, fill, redraw, section } from "./dom.js";
 import { call } from "./link.js";
-import { isBusy, model, run } from "./model.js";
+import { isBusy, model, rankedThread, run } from "./model.js";
 import { showThread } from "./navigate.js";
 import { addToSearch, term } from "./search.js";
 
@@ -52,20 +52,22 @@ function drawFacets({ concepts = [], words = [], clusters = [], videos = [] }) {
   );
 }
 
-// Only the query and feedback threads can be filtered.
-const ranked = () => (model.thread.name === "feedback" ? "feedback" : "query");
-
 let described;
 
 const loadFacets = debounced(200, async () => {
   if (isBusy()) return loadFacets();
-  drawFacets(await call("facets", { thread: ranked() }).catch(() => ({})));
+  drawFacets(await call("facets", { thread: rankedThread() }).catch(() => ({})));
 });
 
 export function drawSidebar() {
   const { threads, query, filter, tags, relevant } = model.state;
   redraw($("#threads"), [threads, model.thread.name, relevant], () => threads.map(threadButton));
-  const key = JSON.stringify([query, filter, tags, ranked() === "feedback" && model.main.total]);
+  const key = JSON.stringify([
+    query,
+    filter,
+    tags,
+    rankedThread() === "feedback" && model.main.total,
+  ]);
   if (key !== described) loadFacets();
   described = key;
 }

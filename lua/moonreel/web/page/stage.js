@@ -22,11 +22,13 @@ function learnAspect({ target }) {
   announce("resize");
 }
 
-function create({ id, file, kind, start }) {
-  const image = el("img", { alt: "", draggable: false, onload: learnAspect });
-  const caption = el("span.caption", {}, el("b"), el("span", {}, file));
-  caption.append(el("time", {}, kind === "image" ? "" : clock(start)));
-  const element = el("div.tile", { role: "option", ariaLabel: id }, image, caption);
+function create({ id, kind }) {
+  const image = el("img", {
+    alt: "",
+    draggable: false,
+    onload: aspectIsKnown ? null : learnAspect,
+  });
+  const element = el("div.tile", { role: "option", ariaLabel: id }, image);
   element.dataset.id = id;
   thumbnail(id).then((url) => {
     if (url) image.src = element.still = url;
@@ -35,24 +37,46 @@ function create({ id, file, kind, start }) {
   return element;
 }
 
+// Tiny tiles come by the hundred, and get no caption.
+function caption(element, { shot, arm, width }) {
+  if (width < TINY_PIXELS) return;
+  if (!element.rank) {
+    element.rank = el("b");
+    const time = el("time", {}, shot.kind === "image" ? "" : clock(shot.start));
+    element.append(el("span.caption", {}, element.rank, el("span", {}, shot.file), time));
+  }
+  const isRanked = arm === "main" || (arm === "centre" && !model.away);
+  const label = isRanked ? String(shot.rank) : "";
+  if (element.rank.textContent !== label) element.rank.textContent = label;
+}
+
 function update(element, tile) {
   const { shot, arm, focused, heads, width } = tile;
   const selected = model.selection.has(shot.id);
-  const size = width < TINY_PIXELS && "tiny";
-  const flags = [focused && "focused", selected && "selected", shot.tags && "tagged"];
-  const classes = ["tile", arm, size, shot.mark, shot.seen && "seen", ...flags];
-  const className = classes.filter(Boolean).join(" ");
-  if (element.className !== className) element.className = className;
-  element.ariaSelected = selected;
-  element.id = focused ? "focus" : "";
-  const isRanked = arm === "main" || (arm === "centre" && !model.away);
-  const [rank, label] = [$("b", element), isRanked ? String(shot.rank) : ""];
-  if (rank.textContent !== label) rank.textContent = label;
-  $(".group", element)?.remove();
-  if (heads) element.append(el("span.group", {}, `${shot.group} · ${shot.group_size}`));
+  const flags = {
+    focused,
+    selected,
+    tagged: shot.tags,
+    seen: shot.seen,
+    tiny: width < TINY_PIXELS,
+  };
+  const classes = ["tile", arm, shot.mark ?? [], Object.keys(flags).filter((name) => flags[name])];
+  const className = classes.flat().join(" ");
+  if (element.className !== className) {
+    Object.assign(element, { className, ariaSelected: selected, id: focused ? "focus" : "" });
+  }
+  caption(element, tile);
+  element.group?.remove();
+  element.group = heads ? el("span.group", {}, `${shot.group} · ${shot.group_size}`) : null;
+  if (heads) element.append(element.group);
   place(element, tile);
   element.tile = tile;
 }
+
+const fetchAhead = debounced(300, () => {
+  const ahead = model.main.shots.filter(({ rank }) => rank > model.rank);
+  for (const { id } of ahead) thumbnail(id);
+});
 
 // Stored thumbnails are small, so a large tile that stays on screen gets a decoded frame.
 const sharpen = debounced(120, () => {
@@ -102,6 +126,7 @@ export function drawStage() {
   fill($("#rails"), rails.map(railLine), rails.filter(({ label }) => label).map(railLabel));
   $("#stage").setAttribute("aria-activedescendant", "focus");
   sharpen();
+  fetchAhead();
 }
 
 let previewed = null;
