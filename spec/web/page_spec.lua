@@ -161,7 +161,7 @@ describe("the page, in Chromium", function()
 
     it("groups, filters and tags", function()
       page:get("$('#group').focus()")
-      page:press("v")
+      page:press("v", "Escape")
       page:click(tile("s24") .. " .group")
       assert.same({ 20, "s24" }, { #shown("main"), focus() })
       page:click("#filter button")

@@ -187,12 +187,14 @@ export function watchKeys() {
     element.title = `${command[2]} (${command[1][0]})`;
     element.addEventListener("click", (event) => perform(command, event));
   }
-  // A button that was clicked would otherwise keep the space bar.
-  addEventListener(
-    "click",
-    (event) => {
-      if (event.detail > 0 && event.target.closest("button:not(dialog *)")) $("#stage").focus();
-    },
-    { capture: true },
-  );
+  // A control that was used with the mouse would otherwise keep the keys.
+  let byMouse = false;
+  const release = (selector) => (event) => {
+    if (byMouse && event.target.closest(`${selector}:not(dialog *)`)) $("#stage").focus();
+  };
+  for (const type of ["pointerdown", "keydown"]) {
+    addEventListener(type, () => (byMouse = type === "pointerdown"), { capture: true });
+  }
+  addEventListener("click", release("button"), { capture: true });
+  addEventListener("change", release(":is(select, #zoom)"));
 }

@@ -89,10 +89,7 @@ export function drawFrame() {
 }
 
 function onChoice(selector, work) {
-  $(selector).addEventListener("change", ({ target: { value } }) => {
-    $("#stage").focus();
-    run(() => work(value));
-  });
+  $(selector).addEventListener("change", ({ target: { value } }) => run(() => work(value)));
 }
 
 export function watchFrame(about) {
@@ -108,5 +105,4 @@ export function watchFrame(about) {
     });
   }
   $("#zoom").addEventListener("input", ({ target: { value } }) => run(() => zoomTo(-value)));
-  $("#zoom").addEventListener("pointerup", () => $("#stage").focus());
 }

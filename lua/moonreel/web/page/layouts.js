@@ -75,7 +75,7 @@ function star(middle, rays) {
   for (const { shots, arm, dx, dy, label } of rays) {
     const own = ray(centre, shots, arm, dx, dy);
     tiles.push(...own);
-    if (own.length > 0) rails.push({ arm, label, centre, dx, dy, near: own[0], far: own.at(-1) });
+    if (own.length > 0) rails.push({ arm, label, from: corner, dx, dy, tiles: own });
   }
   return { tiles, rails };
 }

@@ -90,7 +90,7 @@ const sharpen = debounced(120, () => {
   }
 });
 
-function railLabel({ arm, label, near, dx, dy }) {
+function railLabel({ arm, label, tiles: [near], dx, dy }) {
   const element = el(`span.label.${arm}`, {}, el("kbd", {}, RAIL_KEYS[arm]), label.split(":")[0]);
   const beside = { x: dx < 0 ? near.x - 10 : near.x + near.width + 10, y: near.y + 2 };
   const above = { x: dx < 0 ? near.x + near.width : near.x, y: near.y - 27 };
@@ -101,12 +101,16 @@ function railLabel({ arm, label, near, dx, dy }) {
   return !isFlanked && element;
 }
 
-function railLine({ arm, centre, far }) {
-  const [dx, dy] = [far.x + far.width / 2 - centre.x, far.y + far.height / 2 - centre.y];
-  const element = el(`span.rail.${arm}`);
-  place(element, { x: centre.x, y: centre.y - 1, width: Math.hypot(dx, dy), height: 2 });
-  element.style.rotate = `${Math.atan2(dy, dx)}rad`;
-  return element;
+const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+
+function railLines({ arm, from, tiles: along }) {
+  return along.map((tile, index) => {
+    const [[x, y], [toX, toY]] = [middle(along[index - 1] ?? from), middle(tile)];
+    const element = el(`span.rail.${arm}`);
+    place(element, { x, y: y - 1, width: Math.hypot(toX - x, toY - y), height: 2 });
+    element.style.rotate = `${Math.atan2(toY - y, toX - x)}rad`;
+    return element;
+  });
 }
 
 export function drawStage() {
@@ -123,7 +127,7 @@ export function drawStage() {
     if (!element.isConnected) $("#tiles").append(element);
   }
   for (const element of previous.values()) element.remove();
-  fill($("#rails"), rails.map(railLine), rails.filter(({ label }) => label).map(railLabel));
+  fill($("#rails"), rails.flatMap(railLines), rails.filter(({ label }) => label).map(railLabel));
   $("#stage").setAttribute("aria-activedescendant", "focus");
   sharpen();
   fetchAhead();
