@@ -16,6 +16,10 @@ enum {
  * vary far more. */
 static const double VARIANCE_FLOOR = 0.5;
 
+/* Each variance is also raised by this share. Otherwise one Gaussian, stretched along a line, would
+ * cheaply cover two steady sounds however far apart their means. */
+static const double SHRINKAGE = 0.03;
+
 static void add_frame(mr_matrix frames, size_t row, double sign, double *moments) {
   double x[MR_BIC_MOST_DIMS + 1] = {1};
   mr_read_doubles(frames, row, x + 1);
@@ -34,6 +38,8 @@ static double cost(const double *moments, size_t dims) {
   size_t size = dims + 1;
   for (size_t i = 0; i < size; i++)
     for (size_t j = 0; j <= i; j++) lower[j][i] = *moments++;
+  for (size_t j = 1; j < size; j++)
+    lower[j][j] += SHRINKAGE * (lower[j][j] - lower[0][j] * lower[0][j] / count);
   double sum = 0;
   for (size_t j = 0; j < size; j++) {
     double pivot = j ? fmax(lower[j][j], 0) + VARIANCE_FLOOR * count : count;
@@ -66,16 +72,33 @@ double mr_bic_distance(const double *a, const double *b, size_t dims, double mos
 /* The frame near `change` that best divides those from `first` to `end`. */
 static size_t refine(mr_matrix frames, size_t first, size_t change, size_t end) {
   double before[MOST_MOMENTS] = {0}, after[MOST_MOMENTS] = {0}, lowest = INFINITY;
-  size_t from = change - STEP / 2, best = change;
+  size_t from = change - STEP, best = change;
   mr_add_moments(mr_slice(frames, first, from - first), before);
   mr_add_moments(mr_slice(frames, from, end - from), after);
-  for (size_t row = from; row < mr_min(change + STEP / 2, end); row++) {
+  for (size_t row = from; row < mr_min(change + STEP, end); row++) {
     double total = cost(before, frames.cols) + cost(after, frames.cols);
     if (total < lowest) lowest = total, best = row;
     add_frame(frames, row, 1, before);
     add_frame(frames, row, -1, after);
   }
   return best;
+}
+
+/* A change between two places can leave a short part, which gains nothing once it is refined. */
+static size_t drop_needless(mr_matrix frames, double price, int32_t *changes, size_t count) {
+  double before[MOST_MOMENTS] = {0};
+  size_t kept = 0, width = mr_moment_count(frames.cols);
+  if (count > 0) mr_add_moments(mr_slice(frames, 0, (size_t)changes[0]), before);
+  for (size_t i = 0; i < count; i++) {
+    double after[MOST_MOMENTS] = {0};
+    size_t first = (size_t)changes[i], end = i + 1 < count ? (size_t)changes[i + 1] : frames.rows;
+    mr_add_moments(mr_slice(frames, first, end - first), after);
+    double apart = cost(before, frames.cols) + cost(after, frames.cols);
+    bool needed = cost_of_mix(before, 1, after, 1, frames.cols) - apart > price;
+    if (needed) changes[kept++] = changes[i];
+    for (size_t k = 0; k < width; k++) before[k] = after[k] + (needed ? 0 : before[k]);
+  }
+  return kept;
 }
 
 typedef struct {
@@ -130,5 +153,6 @@ mr_status mr_find_changes(mr_matrix frames, mr_change_options options, int32_t *
     end = refine(frames, places[at].previous * STEP, at * STEP, end);
     changes[--index] = (int32_t)end;
   }
+  *count = drop_needless(frames, price, changes, *count);
   return MR_OK;
 }

@@ -39,6 +39,12 @@ function sounds.hum(seconds, hertz, seed, volume)
   end)
 end
 
+-- A second with a hum in its middle.
+function sounds.burst(hertz, seed)
+  local pause = base.filled(RATE // 5, 1, 0)
+  return base.stack { pause, sounds.hum(0.6, hertz, seed), pause }
+end
+
 -- Writes folder/001.mp4 and so on: a test picture that drifts, and each of `tracks` in turn as
 -- 48 kHz stereo AAC, cut or padded to a whole number of `seconds`. Returns their paths.
 function sounds.videos(folder, tracks, seconds)
@@ -58,14 +64,17 @@ function sounds.videos(folder, tracks, seconds)
   return paths
 end
 
--- A folder of `count` clips of a second, with a low and a high hum in turn, and their labels.
+-- A folder of `count` clips of a second, a random half with a low hum and the rest with a high one, and their labels.
 function sounds.hum_videos(folder, count)
-  local tracks, labels = {}, {}
+  local tracks, labels, low = {}, {}, {}
+  for _, index in ipairs(base.random(1):sample(count, count // 2):values()) do
+    low[index] = true
+  end
   for index = 1, count do
-    tracks[index] = sounds.hum(1, (index % 2 == 1 and 500 or 2500) + 10 * index, index)
+    tracks[index] = sounds.burst((low[index] and 500 or 2500) + 10 * index, index)
   end
   for index, path in ipairs(sounds.videos(folder, tracks, 1)) do
-    labels[index] = { file = path, label = index % 2 == 1 and "low" or "high" }
+    labels[index] = { file = path, label = low[index] and "low" or "high" }
   end
   return labels
 end

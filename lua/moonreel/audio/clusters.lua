@@ -4,7 +4,7 @@ local base = require("moonreel.native.base")
 local learn = require("moonreel.native.learn")
 local native = require("moonreel.native.audio")
 
--- Frames that either side may count as. It is also about how much of a new segment is compared.
+-- Frames that either side may count as, so that one threshold suits turns of any length.
 local MOST_FRAMES = 500
 
 -- Only the clusters heard most lately are kept, so that time does not grow with their square.

@@ -32,15 +32,16 @@ Segmenter.__index = Segmenter
 
 ---@class moonreel.SegmentOptions
 ---@field penalty? number Higher gives fewer changes (default 1, as in BIC).
----@field threshold? number Higher gives fewer speaker clusters (default 0.72).
+---@field threshold? number Higher gives fewer speaker clusters (default 1, as in BIC).
 
 local OPTIONS = {
   penalty = { "number", default = 1, min = 0, max = 1e6 },
-  threshold = { "number", default = 0.72, min = 0, max = 1e6 },
+  threshold = { "number", default = 1, min = 0, max = 1e6 },
 }
 local PATH, FILE_KIND = { "string", required = true }, "segmenter"
 local OF_SPEECH = { gender = true, speaker = true }
-local WITHOUT_VOLUME = base.sequence(2, 32) -- of a block's cepstra
+local FRAME_RATE, EDGE_SECONDS = 100, 0.2 -- a silence holds some frames of its neighbours
+local WITHOUT_VOLUME = base.sequence(2, 20) -- MFCCs, among a block's cepstra
 
 ---@param nets table<string, moonreel.AudioClassifier>
 ---@return moonreel.Segmenter
@@ -124,9 +125,13 @@ function Segmenter:segment(path, opts)
       moments = native.moments(piece.cepstra:take(voiced):columns(WITHOUT_VOLUME), moments)
     end
     if not stop then return end
+    local start = segments[1] and segments[#segments].stop or 0.0
+    local audible = moments and moments:get(1, 1) / FRAME_RATE or 0
+    if audible < math.min(EDGE_SECONDS, (stop - start) / 4) then
+      evidence, moments = {}, nil
+    end
     local found, is_speech = decide(self.nets, evidence)
     local cluster = is_speech and moments and clusters:place(moments, found.gender) or nil
-    local start = segments[1] and segments[#segments].stop or 0.0
     append(segments, tables.merge(found, { start = start, stop = stop, cluster = cluster }))
     evidence, moments = {}, nil
   end)
