@@ -6,7 +6,8 @@ local mr = require("moonreel")
 -- The demo's footage is silent, so this makes a recording: a hum, a hiss, and the hum again.
 local scratch = files.temporary_folder()
 local path = scratch .. "/recording.wav"
-local sources = "anoisesrc=d=4:c=brown:seed=1[a];anoisesrc=d=3:c=blue:seed=2[b];anoisesrc=d=4:c=brown:seed=3[c]"
+local sources =
+  "anoisesrc=d=4:c=brown:seed=1[a];anoisesrc=d=3:c=blue:seed=2[b];anoisesrc=d=4:c=brown:seed=3[c]"
 local command = "ffmpeg -v error -nostdin -filter_complex '%s;[a][b][c]concat=3:0:1' '%s'"
 assert(os.execute(command:format(sources, path)))
 

@@ -30,7 +30,9 @@ local function agree(ours, theirs)
     for column = 1, inner and #own or MFCC_COLUMNS do
       local allowed = column <= MFCC_COLUMNS and 0.01 or 1e-3 * other[column]
       if math.abs(own[column] - other[column]) > allowed then
-        error(("frame %d, column %d: %g against %g"):format(frame, column, own[column], other[column]))
+        error(
+          ("frame %d, column %d: %g against %g"):format(frame, column, own[column], other[column])
+        )
       end
     end
   end

@@ -31,7 +31,8 @@ end
 local function events()
   local folder = datasets.folder("esc10")
   for _, feature in ipairs { "audio", "audio-windows" } do
-    local c <close> = indexed(feature, folder, feature ~= "audio" and { features = { feature } } or nil)
+    local c <close> =
+      indexed(feature, folder, feature ~= "audio" and { features = { feature } } or nil)
     local learnt = c:learn(folder .. "/labels.csv")
     report("esc10, " .. feature .. ": accuracy over the five folds", learnt.accuracy)
     report("esc10, " .. feature .. ": mean AP", learnt.mean_ap)
@@ -42,7 +43,9 @@ local function events_in_videos()
   local c <close> = mr.open(scratch .. "/audio.reel")
   local labels, held = {}, in_split("esc10", "5")
   for _, row in ipairs(datasets.rows("esc10")) do
-    labels[#labels + 1] = row.split ~= "5" and { file = row.path, label = row.label, group = row.group } or nil
+    labels[#labels + 1] = row.split ~= "5"
+        and { file = row.path, label = row.label, group = row.group }
+      or nil
   end
   c:learn(labels)
   c:export_lexicon(scratch .. "/events.lexicon")
@@ -79,10 +82,14 @@ local function identity()
   for index, row in ipairs(in_split(SPEAKERS, "test")) do
     local path = ("%s/%s.wav"):format(scratch, row.group)
     labels[index] = { file = row.path, label = row.group, ["end"] = 5 }
-    tests[index] = { path = sounds.write(path, sounds.read(row.path):slice(5 * RATE + 1)), label = row.group }
+    tests[index] =
+      { path = sounds.write(path, sounds.read(row.path):slice(5 * RATE + 1)), label = row.group }
   end
   local segmenter = mr.audio.train { speaker = labels }
-  report("40 speakers, learnt from 5 s, named from the next 3 s: accuracy", accuracy(segmenter, "speaker", tests))
+  report(
+    "40 speakers, learnt from 5 s, named from the next 3 s: accuracy",
+    accuracy(segmenter, "speaker", tests)
+  )
 end
 
 local function joined(segmenter)
@@ -92,22 +99,41 @@ local function joined(segmenter)
     for seed = 1, 3 do
       count(counts, speakers.join(path, paths, mr.random(seed), shortest, twice), segment(path))
     end
-    report(what, ("%.3f (precision %.3f, recall %.3f)"):format(counts.f1, counts.precision, counts.recall))
+    report(
+      what,
+      ("%.3f (precision %.3f, recall %.3f)"):format(counts.f1, counts.precision, counts.recall)
+    )
   end
   measure("speaker changes, turns of 8 s: F1", 8, false, speakers.count_changes, mr.audio.segment)
-  measure("speaker changes, turns of 2 to 8 s: F1", 2, false, speakers.count_changes, mr.audio.segment)
-  measure("clusters of 40 speakers, two turns each: F1 of pairs", 3, true, speakers.count_pairs, function()
-    return segmenter:segment(path)
-  end)
+  measure(
+    "speaker changes, turns of 2 to 8 s: F1",
+    2,
+    false,
+    speakers.count_changes,
+    mr.audio.segment
+  )
+  measure(
+    "clusters of 40 speakers, two turns each: F1 of pairs",
+    3,
+    true,
+    speakers.count_pairs,
+    function()
+      return segmenter:segment(path)
+    end
+  )
 end
 
 local function kernel_weights()
   local labels = sounds.hum_videos(scratch .. "/hums", 40)
   local c <close> = indexed("hums", scratch .. "/hums", { whole = true })
-  local learnt = c:learn(labels, dofile(files.parent(arg[0]) .. "/../../scripts/runs/mediamill-jack.lua"))
+  local learnt =
+    c:learn(labels, dofile(files.parent(arg[0]) .. "/../../scripts/runs/mediamill-jack.lua"))
   report("generated clips, Jack: mean AP", learnt.mean_ap)
   report("generated clips, Jack: weights", learnt.concepts[1].chosen)
-  report("generated clips, pictures alone: mean AP", c:learn(labels, { method = "mkfda", features = "visual" }).mean_ap)
+  report(
+    "generated clips, pictures alone: mean AP",
+    c:learn(labels, { method = "mkfda", features = "visual" }).mean_ap
+  )
 end
 
 events()

@@ -50,8 +50,8 @@ mr_status mr_open_analyser(mr_analyser *analyser) {
   pthread_once(&once, make_tables);
   *analyser = (mr_analyser){.loops = MR_PICK_AVX2(&mr_spectrum_avx2, &plain)};
   const float scale = 1;
-  int result = av_tx_init(&analyser->fft, &analyser->transform, AV_TX_FLOAT_RDFT, 0, MR_FFT_SIZE,
-                          &scale, 0);
+  int result =
+      av_tx_init(&analyser->fft, &analyser->transform, AV_TX_FLOAT_RDFT, 0, MR_FFT_SIZE, &scale, 0);
   return result < 0 ? mr_fail(MR_ESYSTEM, "FFmpeg cannot set up its Fourier transform") : MR_OK;
 }
 

@@ -58,8 +58,7 @@ static void differences(const float *track, int lag, float *out) {
 static float *describe_cepstra(float tracks[MR_MFCCS][FRAMES], const float *weights, float *out) {
   for (int k = 1; k < MR_MFCCS; k++)
     *out++ = dot(tracks[k], weights, FRAMES) * sqrtf((float)k) / CEPSTRUM;
-  for (int k = 0; k < MR_MFCCS; k++)
-    *out++ = log1pf(sqrtf(centre(tracks[k], FRAMES))) / VARIATION;
+  for (int k = 0; k < MR_MFCCS; k++) *out++ = log1pf(sqrtf(centre(tracks[k], FRAMES))) / VARIATION;
   for (int k = 0; k < MR_MFCCS; k++) {
     float derivative[FRAMES];
     differences(tracks[k], 2, derivative);
@@ -128,5 +127,6 @@ void mr_describe_window(const mr_analyser *analyser, const mr_sound_frame *frame
     for (int k = 0; k < MR_MFCCS; k++) cepstra[k][t] = mfccs[k];
     weights[t] /= total;
   }
-  describe_envelopes(levels, describe_timbre(frames, weights, describe_cepstra(cepstra, weights, out)));
+  describe_envelopes(levels,
+                     describe_timbre(frames, weights, describe_cepstra(cepstra, weights, out)));
 }

@@ -32,7 +32,8 @@ describe("the segmenter", function()
   local segmenter, programme
 
   setup(function()
-    local lesson = written { voice(3, MALE, 1), voice(3, FEMALE, 2), voice(3, CHILD, 3), chord(3, 4) }
+    local lesson =
+      written { voice(3, MALE, 1), voice(3, FEMALE, 2), voice(3, CHILD, 3), chord(3, 4) }
     local function spans(...)
       return tables.map({ ... }, function(label, index)
         return { file = lesson, label = label, start = 3 * index - 3, ["end"] = 3 * index }
@@ -66,8 +67,14 @@ describe("the segmenter", function()
   it("finds the changes, classifies the segments and clusters the speakers", function()
     local segments = segmenter:segment(programme)
     support.assert_close({ 4, 7, 10, 14, 17, 20 }, tables.pluck(segments, "stop"), 0.1)
-    assert.same({ "speech", "speech", "speech", "music", false, "speech" }, fields(segments, "speech"))
-    assert.same({ "clean", "clean", "clean", "music", false, "clean" }, fields(segments, "background"))
+    assert.same(
+      { "speech", "speech", "speech", "music", false, "speech" },
+      fields(segments, "speech")
+    )
+    assert.same(
+      { "clean", "clean", "clean", "music", false, "clean" },
+      fields(segments, "background")
+    )
     assert.same({ "male", "female", "male", false, false, "child" }, fields(segments, "gender"))
     assert.same({ "adam", "eve", "adam", false, false, "abel" }, fields(segments, "speaker"))
     assert.same({ 1, 2, 1, false, false, 3 }, fields(segments, "cluster"))
@@ -76,8 +83,16 @@ describe("the segmenter", function()
   end)
 
   it("clusters only within a gender", function()
-    assert.same({ 1, 2, 1, false, false, 3 }, fields(segmenter:segment(programme, { threshold = 1e6 }), "cluster"))
-    assert.equal(1, #tables.keys(tables.invert(tables.pluck(mr.audio.segment(programme, { threshold = 1e6 }), "cluster"))))
+    assert.same(
+      { 1, 2, 1, false, false, 3 },
+      fields(segmenter:segment(programme, { threshold = 1e6 }), "cluster")
+    )
+    assert.equal(
+      1,
+      #tables.keys(
+        tables.invert(tables.pluck(mr.audio.segment(programme, { threshold = 1e6 }), "cluster"))
+      )
+    )
   end)
 
   it("reads a long recording in blocks that equal the whole", function()
@@ -106,7 +121,10 @@ describe("the segmenter", function()
   it("gives four concepts, which score new shots and travel in a lexicon", function()
     local c <close> = mr.open(support.path("test.reel"), { create = true })
     c:index(programme)
-    assert.same({ "child-voice", "dialogue", "female-voice", "music" }, mr.audio.add_concepts(c, segmenter))
+    assert.same(
+      { "child-voice", "dialogue", "female-voice", "music" },
+      mr.audio.add_concepts(c, segmenter)
+    )
     c:index(written { voice(5, FEMALE, 10) })
     c:index(written { base.filled(16000, 1, 0) })
     local function scores(of, position)
@@ -130,12 +148,18 @@ describe("the segmenter", function()
     local function refuses(text, component, ...)
       support.raises(text, mr.audio.train, { [component] = { ... } })
     end
-    local first, silent = { file = programme, label = "a" }, { file = programme, label = "b", start = 15, ["end"] = 16 }
+    local first, silent =
+      { file = programme, label = "a" }, { file = programme, label = "b", start = 15, ["end"] = 16 }
     refuses("gender", "gendre", first)
     refuses("from 2 to", "gender", first)
     refuses("must be 'speech'", "speech", first, silent)
     refuses("'b' is silent", "gender", first, silent)
-    refuses("row 2 of the labels: nowhere.wav", "gender", first, { file = "nowhere.wav", label = "b" })
+    refuses(
+      "row 2 of the labels: nowhere.wav",
+      "gender",
+      first,
+      { file = "nowhere.wav", label = "b" }
+    )
     refuses("lasts only 20.0 seconds", "gender", { file = programme, label = "b", start = 30 })
     support.raises("penalty", mr.audio.segment, programme, { penalti = 2 })
     support.raises("must be a collection", mr.audio.add_concepts, segmenter)

@@ -59,7 +59,9 @@ function sounds.videos(folder, tracks, seconds)
     .. "-ar 48000 -ac 2 -aac_coder fast -force_key_frames 'expr:gte(t,n_forced*%d)' -bf 0 -f segment "
     .. "-segment_time %d -segment_start_number 1 -reset_timestamps 1 %s/%%03d.mp4"
   local quote = require("spec.support").quote
-  assert(os.execute(command:format(#tracks * seconds, quote(wave), seconds, seconds, quote(folder))))
+  assert(
+    os.execute(command:format(#tracks * seconds, quote(wave), seconds, seconds, quote(folder)))
+  )
   files.remove(wave)
   return paths
 end

@@ -80,7 +80,8 @@ end
 function classifier.fit(how, examples, opts)
   local net, parts, truths = tables.merge(how, { classes = tables.keys(examples) }), {}, {}
   for class, name in ipairs(net.classes) do
-    parts[class], truths[class] = examples[name], base.filled(examples[name]:rows(), 1, class, "i32")
+    parts[class], truths[class] =
+      examples[name], base.filled(examples[name]:rows(), 1, class, "i32")
   end
   local inputs = base.stack(parts)
   local summary = learn.summarise(inputs)

@@ -41,7 +41,8 @@ end
 local function audio_concepts(c)
   local by_sound = {}
   for _, set in ipairs(c:detector_sets()) do
-    by_sound[set.id] = set.features[1] and #tables.filter(set.features, recipes.heard) == #set.features
+    by_sound[set.id] = set.features[1]
+      and #tables.filter(set.features, recipes.heard) == #set.features
   end
   local found = tables.filter(c:concepts(), function(concept)
     return by_sound[concept.detector_set]
@@ -55,7 +56,10 @@ end
 function concepts.vector(c, opts)
   local names = opts.concepts or audio_concepts(c)
   if #names == 0 then
-    errors.fail("%s has no audio concepts; import a lexicon of sounds, or add a segmenter's", c.path)
+    errors.fail(
+      "%s has no audio concepts; import a lexicon of sounds, or add a segmenter's",
+      c.path
+    )
   end
   local scores = base.beside(tables.map(names, function(name)
     return c:concept(name):column():astype("f32")

@@ -52,7 +52,8 @@ local TRAINING = {
 ---@param opts? moonreel.SegmenterOptions
 ---@return moonreel.Segmenter
 function audio.train(labels, opts)
-  local sources, checked = options.check("train", labels, COMPONENTS), options.check("train", opts, TRAINING)
+  local sources, checked =
+    options.check("train", labels, COMPONENTS), options.check("train", opts, TRAINING)
   if not next(sources) then
     errors.fail("train: give labels for one or more of speech, background, gender and speaker")
   end

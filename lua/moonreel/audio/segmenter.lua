@@ -86,9 +86,14 @@ end
 ---@return moonreel.SoundClasses
 function Segmenter:classify(path)
   local evidence = {}
-  base.interruptible(blocks, options.value("classify", "the path", path, PATH), false, function(block)
-    weigh(self.nets, block.plp, evidence)
-  end)
+  base.interruptible(
+    blocks,
+    options.value("classify", "the path", path, PATH),
+    false,
+    function(block)
+      weigh(self.nets, block.plp, evidence)
+    end
+  )
   return (decide(self.nets, evidence))
 end
 

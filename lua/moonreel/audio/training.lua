@@ -28,7 +28,8 @@ local function read_training_rows(source)
     local start, stop = label_rows.span(row, where)
     if label and label_rows.split(row.split, where) ~= "test" then
       local path = beside and (files.kind(beside) or not files.kind(file)) and beside or file
-      rows[#rows + 1] = { path = path, label = label:lower(), start = start, stop = stop, where = where }
+      rows[#rows + 1] =
+        { path = path, label = label:lower(), start = start, stop = stop, where = where }
     end
   end
   for index, about in ipairs(media.probe(tables.pluck(rows, "path"))) do

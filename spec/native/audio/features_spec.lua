@@ -62,7 +62,9 @@ describe("frame features", function()
       for _, value in ipairs { 0, 1e9 } do
         local samples = base.filled(count, 1, value)
         assert.equal(1 + count // 160, native.frames(samples):rows())
-        assert.is_nil(base.beside({ native.frames(samples), native.plp(samples) }):first_nonfinite())
+        assert.is_nil(
+          base.beside({ native.frames(samples), native.plp(samples) }):first_nonfinite()
+        )
       end
     end
   end)
@@ -82,11 +84,20 @@ describe("frame features", function()
 end)
 
 describe("listening to spans", function()
-  local parts = { sounds.hum(2, 500, 1), base.filled(32000, 1, 0), sounds.hum(2, 3000, 2), sounds.hum(2, 500, 3, 0.003) }
+  local parts = {
+    sounds.hum(2, 500, 1),
+    base.filled(32000, 1, 0),
+    sounds.hum(2, 3000, 2),
+    sounds.hum(2, 500, 3, 0.003),
+  }
   local path = sounds.write(support.path("parts.wav"), base.stack(parts))
 
   it("describes each by its own sound, whatever the volume, order or overlap", function()
-    local rows, owners = native.listen({ path }, spans { { 4.3, 5.7 }, { 0.3, 1.7 }, { 6.3, 7.7 }, { 0, 8 }, { 0.3, 1.7 } }, 0)
+    local rows, owners = native.listen(
+      { path },
+      spans { { 4.3, 5.7 }, { 0.3, 1.7 }, { 6.3, 7.7 }, { 0, 8 }, { 0.3, 1.7 } },
+      0
+    )
     assert.same({ 1, 2, 3, 4, 5 }, owners:values())
     assert.is_true(2 * distance(rows, 2, 3) < distance(rows, 2, 1))
     assert.same(rows:row(2), rows:row(5))
@@ -102,25 +113,32 @@ describe("listening to spans", function()
   end)
 
   it("has no row for silence or past the end, and one for the shortest span", function()
-    local _, owners = native.listen({ path }, spans { { 0, 0 }, { 2.5, 3.5 }, { 7.99, 8 }, { 9, 10 } }, 0)
+    local _, owners =
+      native.listen({ path }, spans { { 0, 0 }, { 2.5, 3.5 }, { 7.99, 8 }, { 9, 10 } }, 0)
     assert.same({ 1, 0, 3, 0 }, owners:values())
     for _, count in ipairs { 200, 7999, 10279, 10280, 20520 } do
       local short = sounds.write(support.path("short.wav"), parts[1]:slice(1, count))
-      local rows, heard = native.listen({ short }, spans { { 0, 0 }, { count / 16000, count / 16000 } }, 0)
+      local rows, heard =
+        native.listen({ short }, spans { { 0, 0 }, { count / 16000, count / 16000 } }, 0)
       assert.same({ 1, 2 }, heard:values())
       assert.is_nil(rows:first_nonfinite())
     end
   end)
 
   it("puts the loudest window first", function()
-    local rows, owners = native.listen({ path }, spans { { 2.5, 8 }, { 4.3, 5.7 }, { 6.3, 7.7 } }, 5)
+    local rows, owners =
+      native.listen({ path }, spans { { 2.5, 8 }, { 4.3, 5.7 }, { 6.3, 7.7 } }, 5)
     assert.same({ 1, 1 }, { owners:get(1), owners:get(5) })
     assert.is_true(distance(rows, 1, 6) < distance(rows, 1, 11))
   end)
 
   it("reports a file that cannot be heard, and goes on", function()
     local one = spans({ { 0, 1 } })[1]
-    local _, owners, problems = native.listen({ support.write("bad.wav", "junk"), path }, { one, one }, 0)
+    local _, owners, problems = native.listen(
+      { support.write("bad.wav", "junk"), path },
+      { one, one },
+      0
+    )
     assert.same({ 0, 2 }, owners:values())
     assert.matches("bad.wav", problems[1])
     support.raises("needs a path", native.listen, {}, { one }, 0)

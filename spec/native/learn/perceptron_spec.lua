@@ -72,7 +72,13 @@ describe("the perceptron", function()
   it("refuses wrong shapes and classes", function()
     support.raises("rows of 4 values", native.perceptron_score, sizes, { { 1 } }, weights)
     support.raises("83 weights", native.perceptron_score, sizes, rows, { 1 })
-    support.raises("class 2 has no example", native.perceptron_train, sizes, rows, { 1, 1, 1, 3, 3 })
+    support.raises(
+      "class 2 has no example",
+      native.perceptron_train,
+      sizes,
+      rows,
+      { 1, 1, 1, 3, 3 }
+    )
     support.raises("a class for each", native.perceptron_train, sizes, rows, { 1 })
     support.raises("from 1 to 8 layers", native.perceptron_train, { 4 }, rows, classes)
   end)
