@@ -76,6 +76,21 @@ describe("sound events", function()
     assert.equal(c:feature("audio"):rows(), other:feature("audio"):rows())
   end)
 
+  it("describe imported shots by their own times, also beside supplied key frames", function()
+    local tracks = { mr.matrix.stack { sounds.burst(500, 1), sounds.burst(2500, 2) } }
+    local folder, frames = support.path(), support.path()
+    local video = sounds.videos(folder, tracks, 2)[1]
+    files.write(frames .. "/shot001_1_RKF.png", mr.media.png(mr.media.frame(video)))
+    for _, supplied in ipairs { { videos = folder }, { videos = folder, key_frames = frames } } do
+      local c <close> = mr.open(support.path("test.reel"), { create = true })
+      c:import_shots(support.write("001.msb", "0 4\n5 9\n"), tables.merge(supplied, { fps = 5 }))
+      c:index(nil, { features = { footage.TINY, "audio" } })
+      c:import_lexicon(lexicon)
+      assert.is_true(c:concept("low"):get("shot001_1") > 0.5)
+      assert.is_true(c:concept("low"):get("shot001_2") < 0.5)
+    end
+  end)
+
   it("wait until a collection has sound", function()
     local c <close> = indexed(clips .. "/silent.mp4", { features = { "audio" } })
     assert.same({}, c:features())
@@ -107,7 +122,6 @@ describe("sound events", function()
       local script = [[
         require("moonreel.native.audio").listen({ arg[1] }, { require("moonreel").matrix.new({ 0, 1e6 }, "f64") }, 0)
         print(require("moonreel.native.base").peak_memory())]]
-      assert.equal("file", files.kind(path))
       return tonumber((support.moonreel("run", support.write("listen.lua", script), path)))
     end
     assert.is_true(peak(10) - peak(1) < 4e6) -- the samples alone would be 35 MB

@@ -1,5 +1,5 @@
 /* Change detection and speaker distances. */
-#include "audio/bic.h"
+#include "audio/changes.h"
 
 #include <math.h>
 #include <string.h>
@@ -19,11 +19,13 @@ static mr_matrix check_frames(lua_State *L, int arg) {
 static int l_changes(lua_State *L) {
   mr_matrix frames = check_frames(L, 1);
   if (frames.rows > MOST_FRAMES) mr_raise(L, "give at most %d frames at a time", MOST_FRAMES);
-  mr_change_options options = {.penalty = fabs(mr_check_finite(L, 2)),
-                               .shortest = mr_check_size(L, 3, SHORTEST_PART, MOST_FRAMES)};
+  mr_matrix levels = mr_check_matrix_as(L, 2, MR_F32);
+  if (levels.rows * levels.cols != frames.rows) mr_raise(L, "each frame needs a level");
+  mr_change_options options = {.penalty = fabs(mr_check_finite(L, 3)),
+                               .shortest = mr_check_size(L, 4, SHORTEST_PART, MOST_FRAMES)};
   int32_t *changes = mr_push_scratch(L, frames.rows / options.shortest + 1, sizeof *changes);
   size_t count;
-  mr_raise_unless_ok(L, mr_find_changes(frames, options, changes, &count));
+  mr_raise_unless_ok(L, mr_find_changes(frames, levels.data, options, changes, &count));
   lua_createtable(L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
     lua_pushinteger(L, changes[i]);

@@ -1,12 +1,9 @@
 -- Acoustic change detection on a recording of any length, with about a minute of it in memory.
 local base = require("moonreel.native.base")
 local blocks = require("moonreel.audio.blocks")
-local classifier = require("moonreel.audio.classifier")
 local native = require("moonreel.native.audio")
-local tables = require("moonreel.util.tables")
 
-local FRAME_RATE, SHORTEST, LONGEST_PAUSE = 100, 100, 100
-local RANGE = 45 -- dB below the nearby peak, where a pause begins
+local FRAME_RATE, SHORTEST, ENERGY_COLUMN = 100, 100, 13
 
 -- In frames. A change is judged with at least LOOKAHEAD after it, and HISTORY before it.
 local LOOKAHEAD, HISTORY = 500, 1500
@@ -17,25 +14,6 @@ local LOOKAHEAD, HISTORY = 500, 1500
 ---@return moonreel.SoundBlock
 local function part_of(block, first, last)
   return { plp = block.plp:slice(first, last), cepstra = block.cepstra:slice(first, last) }
-end
-
----Pauses are left out, since they sound alike in every voice; a long silence is a segment.
----@param block moonreel.SoundBlock
----@param penalty number
----@return integer[] changes The number of frames before each.
-local function changes_in(block, penalty)
-  local kept, previous = {}, 0
-  local audible = classifier.audible(block.plp, RANGE):values()
-  for _, frame in ipairs(tables.extend(audible, { block.plp:rows() + 1 })) do
-    for own = frame - previous > LONGEST_PAUSE and previous + 1 or frame, frame do
-      kept[#kept + 1] = own
-    end
-    previous = frame
-  end
-  kept[#kept] = nil
-  return tables.map(native.changes(block.cepstra:take(kept), penalty, SHORTEST), function(count)
-    return (kept[count] + kept[count + 1]) // 2
-  end)
 end
 
 ---Passes a recording to `take` in pieces, each with the time of the change that ends it, if one
@@ -50,7 +28,8 @@ return function(path, penalty, take)
       held[name] = held[name] and base.stack { held[name], values } or values
     end
     local count, done = held.plp:rows(), 0
-    for _, change in ipairs(changes_in(held, penalty)) do
+    local levels = held.plp:columns { ENERGY_COLUMN }
+    for _, change in ipairs(native.changes(held.cepstra, levels, penalty, SHORTEST)) do
       if last or change <= count - LOOKAHEAD then
         take(part_of(held, done + 1, change), (before + change) / FRAME_RATE)
         done = change

@@ -31,7 +31,7 @@ Segmenter.__index = Segmenter
 ---@field cluster? integer For speech: the same number is the same voice, within one recording.
 
 ---@class moonreel.SegmentOptions
----@field penalty? number Higher gives fewer changes (default 1, as in BIC).
+---@field penalty? number Higher gives fewer changes (default 1).
 ---@field threshold? number Higher gives fewer speaker clusters (default 1, as in BIC).
 
 local OPTIONS = {

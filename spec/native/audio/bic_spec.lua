@@ -7,6 +7,10 @@ local function gaussian(seed, rows, scales, offsets)
   return learn.affine(base.random(seed):matrix(rows, #scales, "normal"), scales, offsets)
 end
 
+local function changes_in(frames, penalty, shortest)
+  return native.changes(frames, base.filled(frames:rows(), 1, 0), penalty, shortest)
+end
+
 -- n log|S| / 2, for two columns, with the variances raised by 3%.
 local function cost(frames)
   local summary, count, covariance = learn.summarise(frames), frames:rows(), { 0, 0, 0 }
@@ -46,7 +50,7 @@ describe("BIC", function()
   it("finds changes of mean and of spread to the frame, and none elsewhere", function()
     for seed = 1, 5 do
       local first, second = 100 + 37 * seed, 150 + 11 * seed
-      local changes = native.changes(
+      local changes = changes_in(
         base.stack {
           gaussian(seed, first, { 10, 10, 10 }, { 0, 0, 0 }),
           gaussian(seed + 10, second, { 10, 10, 10 }, { 40, 0, -40 }),
@@ -61,14 +65,14 @@ describe("BIC", function()
 
   it("finds nothing in few frames or constant ones", function()
     for _, count in ipairs { 0, 1, 99, 1000 } do
-      assert.same({}, native.changes(base.filled(count, 4, 7), 1, 100))
+      assert.same({}, changes_in(base.filled(count, 4, 7), 1, 100))
     end
   end)
 
   it("stays within its bounds without any penalty", function()
     for count = 40, 200, 7 do
       local previous = 0
-      for _, change in ipairs(native.changes(gaussian(count, count, { 9, 9 }, { 0, 0 }), 0, 40)) do
+      for _, change in ipairs(changes_in(gaussian(count, count, { 9, 9 }, { 0, 0 }), 0, 40)) do
         assert.is_true(previous < change and change < count)
         previous = change
       end
@@ -77,7 +81,8 @@ describe("BIC", function()
 
   it("refuses wrong shapes", function()
     support.raises("at most 32", native.moments, base.filled(2, 33, 0))
-    support.raises("the frames", native.changes, { { 0 / 0 } }, 1, 100)
+    support.raises("the frames", native.changes, { { 0 / 0 } }, { 0 }, 1, 100)
+    support.raises("needs a level", native.changes, { { 1 } }, { 0, 0 }, 1, 100)
     local one, two = native.moments { { 1 } }, native.moments { { 1, 2 } }
     support.raises("expected the moments", native.bic_distance, one, two, 9)
   end)

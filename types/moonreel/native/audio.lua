@@ -31,12 +31,13 @@ function audio.contexts(frames, centres, width, step) end
 ---@return table<integer, string> problems By file.
 function audio.listen(paths, spans, windows) end
 
----The number of frames before each change of the best partition into Gaussians.
+---The number of frames before each change of the best partition.
 ---@param frames moonreel.Matrix|number[][]
+---@param levels moonreel.Matrix|number[] Of each frame, in dB below the nearby peak.
 ---@param penalty number
 ---@param shortest integer Frames.
 ---@return integer[]
-function audio.changes(frames, penalty, shortest) end
+function audio.changes(frames, levels, penalty, shortest) end
 
 ---The count, sums and products of frames, added to earlier ones.
 ---@param frames moonreel.Matrix|number[][]
