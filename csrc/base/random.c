@@ -1,6 +1,7 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <string.h>
 
 uint64_t mr_random_bits(mr_random *random) {
   uint64_t z = random->state += 0x9e3779b97f4a7c15U;
@@ -30,8 +31,23 @@ double mr_random_normal(mr_random *random) {
   return radius * cos(2 * M_PI * mr_random_uniform(random));
 }
 
+/* Draws from the numbers not yet taken, and inserts each in order: count^2 steps at most. */
+static void sample_few(mr_random *random, size_t bound, size_t count, int32_t *out) {
+  for (size_t taken = 0; taken < count; taken++) {
+    size_t number = mr_random_below(random, bound - taken), place = 0;
+    for (; place < taken && (size_t)out[place] <= number; place++) number++;
+    memmove(out + place + 1, out + place, (taken - place) * sizeof *out);
+    out[place] = (int32_t)number;
+  }
+}
+
 /* Selection sampling: a number is taken with probability still wanted / still to come. */
 void mr_random_sample(mr_random *random, size_t bound, size_t count, int32_t *out) {
+  enum { LONG_PASS = 1 << 24 };
+  if (bound > LONG_PASS && count * count < bound) {
+    sample_few(random, bound, count, out);
+    return;
+  }
   for (size_t number = 0, taken = 0; taken < count; number++)
     if (mr_random_below(random, bound - number) < count - taken) out[taken++] = (int32_t)number;
 }

@@ -23,6 +23,12 @@ describe("files", function()
     support.raises("larger than the limit", files.read_text, path, { limit = 3 })
   end)
 
+  it("names the last part of a path, however long the path", function()
+    assert.equal("b", files.name("/a/b//"))
+    assert.equal("", files.name("/"))
+    assert.equal("b", files.name("a" .. ("/"):rep(1 << 20) .. "b"))
+  end)
+
   it("leaves the old file when writing fails", function()
     local path = support.write("a.txt", "old")
     support.raises("midway", files.write, path, function(file)

@@ -6,6 +6,8 @@
 
 #define MAPPING "moonreel.Mapping"
 
+enum { LONGEST_EMPTY_SIDE = 1 << 24 };
+
 static mr_type check_type(lua_State *L, int arg) {
   return (mr_type)luaL_checkoption(L, arg, "f32", mr_type_names);
 }
@@ -64,6 +66,9 @@ static int l_map(lua_State *L) {
   mr_matrix view = check_layout(L);
   size_t offset = mr_check_size(L, 5, 0, (size_t)1 << 62);
   if (offset % mr_type_size(view.type)) mr_raise(L, "%s: the values are misaligned", path);
+  /* The file's size bounds every other shape, and with it the time of a loop over rows. */
+  if (mr_matrix_bytes(view) == 0 && view.rows + view.cols > LONGEST_EMPTY_SIDE)
+    mr_raise(L, "%s: declares %zu x %zu values, and so holds none", path, view.rows, view.cols);
   mr_mapping *mapping = mr_push_object(L, MAPPING, sizeof *mapping);
   mr_raise_unless_ok(L, mr_map(path, mapping));
   if (mapping->size < offset + mr_matrix_bytes(view))

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 #include <zlib.h>
@@ -15,7 +16,7 @@
 
 #define GZIP "moonreel.Gzip"
 
-enum { CHUNK = 1 << 18 };
+enum { CHUNK = 1 << 18, READ_ON_TRUST = 256 * CHUNK };
 
 static int l_close_gzip(lua_State *L) {
   gzFile *file = luaL_checkudata(L, 1, GZIP);
@@ -32,6 +33,22 @@ static gzFile *push_gzip(lua_State *L, const char *path, const char *mode) {
   return file;
 }
 
+static _Noreturn void refuse_size(lua_State *L, const char *path, size_t limit) {
+  mr_raise(L, "%s: larger than the limit of %zu MB for this kind of file", path, limit >> 20);
+}
+
+/* Looks for a byte past the limit without keeping any. A pipe cannot be read twice. */
+static bool is_known_to_exceed(const char *path, size_t limit) {
+  struct stat about;
+  gzFile file = stat(path, &about) == 0 && S_ISREG(about.st_mode) ? gzopen(path, "rbe") : NULL;
+  if (!file) return false;
+  gzbuffer(file, CHUNK);
+  bool exceeds = gzdirect(file) ? (size_t)about.st_size > limit
+                                : gzseek(file, (z_off_t)limit, SEEK_SET) >= 0 && gzgetc(file) >= 0;
+  gzclose(file);
+  return exceeds;
+}
+
 /* zlib passes a plain file through unchanged. */
 static int l_read_file(lua_State *L) {
   const char *path = mr_check_path(L, 1);
@@ -42,8 +59,9 @@ static int l_read_file(lua_State *L) {
   luaL_buffinit(L, &bytes);
   for (int got; (got = gzread(file, luaL_prepbuffsize(&bytes, CHUNK), CHUNK)) > 0;) {
     luaL_addsize(&bytes, (size_t)got);
-    if (luaL_bufflen(&bytes) > limit)
-      mr_raise(L, "%s: larger than the limit of %zu MB for this kind of file", path, limit >> 20);
+    size_t size = luaL_bufflen(&bytes);
+    if (size > limit || (size == READ_ON_TRUST && is_known_to_exceed(path, limit)))
+      refuse_size(L, path, limit);
     mr_raise_unless_ok(L, mr_check_interrupt());
   }
   int code;

@@ -75,8 +75,9 @@ end
 ---@param name string
 ---@return {file: string, start: number, stop: number}?
 function topics.clip(name)
-  local file, start, stop = name:match("^(.+)@(%d+%.?%d*)%-(%d+%.?%d*)$")
-  return file and { file = file, start = tonumber(start), stop = tonumber(stop) }
+  local file, start, stop = name:match("^(.+)@(%d[%d.]*)%-(%d[%d.]*)$")
+  start, stop = tonumber(start or ""), tonumber(stop or "")
+  return start and stop and { file = file, start = start, stop = stop }
 end
 
 ---Files, clips as FILE@START-STOP, and shot ids, which spaces may separate too.

@@ -23,7 +23,8 @@ end
 ---@param path string
 ---@return string
 function files.name(path)
-  return path:match("([^/]*)/*$")
+  path = path:match("^.*[^/]") or ""
+  return path:match("^.*/(.*)") or path
 end
 
 ---@param path string

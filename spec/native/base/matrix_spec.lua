@@ -60,6 +60,14 @@ describe("Random", function()
     assert.not_equal(base.random(5):matrix(3, 3), base.random(5, 1):matrix(3, 3))
   end)
 
+  it("samples a few of very many, in order and from the whole range", function()
+    local drawn, bound = base.random(1):sample((1 << 31) - 1, 1000):values(), 1 << 31
+    for index = 2, #drawn do
+      assert.is_true(drawn[index] > drawn[index - 1])
+      assert.near(index / #drawn, drawn[index] / bound, 0.06) -- Kolmogorov's bound at p = 0.002
+    end
+  end)
+
   it("samples evenly without repeats", function()
     local random, times = base.random(3), { 0, 0, 0, 0, 0 }
     for _ = 1, 5000 do
