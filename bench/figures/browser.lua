@@ -47,13 +47,31 @@ local page <close> = require("spec.support.chromium")(1440, 860)
 page:open(server.url)
 page:get(STOPWATCH)
 
-local times, names = {}, {}
+-- Processor time says what a key costs even on a machine that is busy with other work.
+local function processor_ms(pids)
+  local total = 0
+  for _, pid in ipairs(pids) do
+    local tasks = ("/proc/%s/task/"):format(pid)
+    for _, task in ipairs(files.kind(tasks) and files.list(tasks) or {}) do
+      local file <close> = io.open(tasks .. task .. "/schedstat")
+      total = total + (file and file:read("n") or 0) / 1e6
+    end
+  end
+  return total
+end
+
+local samples, names = {}, {}
 
 local function time(name, key)
   page:linger(0.6) -- as a user does, while the side panels load
+  local chromium = page:processes()
+  local before = { server = processor_ms { server.pid }, chromium = processor_ms(chromium) }
   page:press(key)
-  if not times[name] then table.insert(names, name) end
-  times[name] = tables.extend(times[name] or {}, { page:get("await took") })
+  local sample = { wall = page:get("await took") }
+  sample.server = processor_ms { server.pid } - before.server
+  sample.chromium = processor_ms(chromium) - before.chromium
+  if not samples[name] then table.insert(names, name) end
+  samples[name] = tables.extend(samples[name] or {}, { sample })
 end
 
 for round = 1, ROUNDS do
@@ -72,10 +90,17 @@ for round = 1, ROUNDS do
   time("ForkBrowser, next shot with both similarity threads", "ArrowDown")
 end
 
-local rows = { { "key press", "median ms", "slowest ms" } }
+local function median(name, field)
+  local values = tables.pluck(samples[name], field)
+  table.sort(values)
+  return ("%.0f"):format(values[(ROUNDS + 1) // 2])
+end
+
+local rows = { { "key press", "ms", "server's processor ms", "Chromium's" } }
 for _, name in ipairs(names) do
-  table.sort(times[name])
-  local median, slowest = times[name][(ROUNDS + 1) // 2], times[name][ROUNDS]
-  table.insert(rows, { name, ("%.0f"):format(median), ("%.0f"):format(slowest) })
+  table.insert(
+    rows,
+    { name, median(name, "wall"), median(name, "server"), median(name, "chromium") }
+  )
 end
 print(format.table(rows))

@@ -43,6 +43,7 @@ end
 function Page:call(method, params)
   self.calls = self.calls + 1
   local message = { id = self.calls, method = method, params = params, sessionId = self.session }
+  if method:find("^Browser%.") or method:find("^SystemInfo%.") then message.sessionId = nil end
   self.input:write(json.encode(message), "\0"):flush()
   while true do
     local answer = receive(self)
@@ -143,8 +144,11 @@ function Page:screenshot(path)
   files.write(path, (support.execute { "base64", "-d", support.write("picture", encoded) }))
 end
 
+function Page:processes()
+  return tables.pluck(self:call("SystemInfo.getProcessInfo").processInfo, "id")
+end
+
 function Page:close()
-  self.session = nil
   pcall(self.call, self, "Browser.close")
   self.input:close()
   self.output:close()

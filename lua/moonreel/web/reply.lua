@@ -17,7 +17,7 @@ local ALWAYS = {
 
 ---@param media_type string
 ---@param body string|fun(): string?
----@param headers? table<string, string>
+---@param headers? table<string, string?>
 ---@return moonreel.Response
 function reply.with(media_type, body, headers)
   return { headers = tables.merge(ALWAYS, { ["Content-Type"] = media_type }, headers), body = body }
@@ -31,7 +31,7 @@ end
 
 ---@param status integer
 ---@param why string
----@param headers? table<string, string>
+---@param headers? table<string, string?>
 ---@return moonreel.Response
 function reply.refusal(status, why, headers)
   return tables.merge(reply.with("text/plain; charset=utf-8", why, headers), { status = status })

@@ -1,6 +1,6 @@
 // Everything that a key or a button does. The help overlay is made from this list.
 import { openExport, openHelp, openTagging } from "./dialogs.js";
-import { $, count, say } from "./dom.js";
+import { $, say } from "./dom.js";
 import { gridShape } from "./layouts.js";
 import { act, announce, focus, focusThread, isBusy, model, rankedThread, run } from "./model.js";
 import {
@@ -44,7 +44,7 @@ export const arrange = (action) => showFromTop(rankedThread(), action);
 
 async function feedback() {
   await showFromTop("feedback", { type: "feedback" });
-  say(`Reranked by ${count(model.state.relevant, "relevant shot")}, and those passed over.`);
+  say("Reranked by the marks, and by the shots that were passed over.");
 }
 
 async function rewind(type) {
