@@ -1,5 +1,6 @@
--- Every method, and the papers' runs, on the three labelled sets with the `full` preset. All runs on
--- one set share its distances, which the first line pays for. Takes data set names, or does all.
+-- Every method, and the papers' runs, on the three labelled sets; then two methods on flowers17 with
+-- the `full` preset. All runs on one set share its distances, which the first line pays for.
+-- Arguments: a preset other than `standard`, and the names of sets.
 local datasets = require("bench.datasets")
 local mr = require("moonreel")
 
@@ -16,7 +17,7 @@ local PAPERS = {
   "mediamill-luke",
 }
 
-local function runs_for(c, has_frames)
+local function runs_for(c)
   local runs = {
     { title = "distances", cost = 10, gamma = 1, calibrate = false },
     "svm",
@@ -28,9 +29,6 @@ local function runs_for(c, has_frames)
     "best",
     { title = "bayes on svm", method = "bayes" },
   }
-  for _, frames in ipairs(has_frames and { "key", "max", "best" } or {}) do
-    runs[#runs + 1] = { title = "svm, frames " .. frames, frames = frames }
-  end
   for _, name in ipairs(PAPERS) do
     local run = dofile(arg[0]:match("^(.-)bench/figures/") .. "scripts/runs/" .. name .. ".lua")
     runs[#runs + 1] = type(run) == "function" and run(c) or run
@@ -38,9 +36,16 @@ local function runs_for(c, has_frames)
   return runs
 end
 
-for _, name in ipairs(arg[1] and arg or { "scenes15", "flowers17", "ucf11-subset" }) do
-  local c <close>, labels = datasets.open(name, "full")
-  local clips = name == "ucf11-subset" -- it has folds instead of test rows
+local names = arg[2] and { table.unpack(arg, 2) } or { "scenes15", "flowers17", "ucf11-subset" }
+for _, name in ipairs(names) do
+  local c <close>, labels = datasets.open(name, arg[1])
   print(name)
-  print(mr.concepts.compare(c, labels, runs_for(c, clips), { folds = clips }))
+  local has_folds = name == "ucf11-subset" -- instead of test rows
+  print(mr.concepts.compare(c, labels, runs_for(c), { folds = has_folds }))
+end
+
+if not arg[1] then
+  local c <close>, labels = datasets.open("flowers17", "full")
+  print("flowers17, full preset")
+  print(mr.concepts.compare(c, labels, { "mkfda", "rsbag" }, { folds = false }))
 end
