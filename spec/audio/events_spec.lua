@@ -66,6 +66,21 @@ describe("sound events", function()
     assert.matches("audio%-concepts [%d.]+, tiny", c:learn(clip_labels, run).concepts[1].chosen)
   end)
 
+  it("are learnt from a mixed collection without taking silence for a class", function()
+    local folder, labels = support.path(), tables.extend({}, clip_labels)
+    for index = 1, 4 do
+      local path = footage.video(("%s/mute%d.mp4"):format(folder, index), { 1 })
+      labels[#labels + 1] = { file = path, label = "high" }
+    end
+    local c <close> = indexed(clips, { features = { footage.TINY, "audio" }, whole = true })
+    c:index(folder)
+    assert.is_true(c:learn(labels).mean_ap > 0.9)
+    assert.is_number(c:concept("high"):get(c:shot(#c).id))
+    c:learn(labels, { features = "audio" })
+    assert_tells_hums(c, "low")
+    assert.is_nil(c:concept("high"):get(c:shot(#c).id))
+  end)
+
   it("are described the same later and on other threads", function()
     local c <close> = indexed(clips, { features = { "audio" }, whole = true })
     local other <close> = indexed(clips, { features = {}, whole = true })
