@@ -22,7 +22,8 @@ end
 ---@param penalty number
 ---@param take fun(piece: moonreel.SoundBlock, stop?: number)
 return function(path, penalty, take)
-  local held, before = { plp = nil, cepstra = nil }, 0
+  ---@type table, integer
+  local held, before = {}, 0
   local seconds = blocks(path, true, function(block, last)
     for name, values in pairs(block) do
       held[name] = held[name] and base.stack { held[name], values } or values

@@ -96,13 +96,13 @@ function classifier.fit(how, examples, opts)
 end
 
 ---Sums of each class's log-probability, over `frames` frames.
----@alias moonreel.Evidence {[integer]: number, frames: integer}
+---@alias moonreel.SoundEvidence {[integer]: number, frames: integer}
 
 ---Adds what some frames say to the evidence so far.
 ---@param net moonreel.AudioClassifier
 ---@param plp moonreel.Matrix
----@param evidence? moonreel.Evidence
----@return moonreel.Evidence? evidence Nil while nothing has been audible.
+---@param evidence? moonreel.SoundEvidence
+---@return moonreel.SoundEvidence? evidence Nil while nothing has been audible.
 function classifier.weigh(net, plp, evidence)
   local inputs = classifier.inputs(net, plp, SCORED_EVERY)
   if inputs:rows() == 0 then return evidence end
@@ -118,7 +118,7 @@ end
 
 ---The likeliest class, and the frames' geometric mean probabilities, scaled to sum to 1.
 ---@param net moonreel.AudioClassifier
----@param evidence moonreel.Evidence
+---@param evidence moonreel.SoundEvidence
 ---@return string
 ---@return table<string, number>
 function classifier.decide(net, evidence)

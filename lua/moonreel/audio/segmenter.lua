@@ -58,7 +58,7 @@ end
 
 ---@param nets table<string, moonreel.AudioClassifier>
 ---@param plp moonreel.Matrix
----@param evidence table<string, moonreel.Evidence> Gains what these frames say.
+---@param evidence table<string, moonreel.SoundEvidence> Gains what these frames say.
 local function weigh(nets, plp, evidence)
   for component, net in pairs(nets) do
     evidence[component] = classifier.weigh(net, plp, evidence[component])
@@ -66,11 +66,11 @@ local function weigh(nets, plp, evidence)
 end
 
 ---@param nets table<string, moonreel.AudioClassifier>
----@param evidence table<string, moonreel.Evidence>
+---@param evidence table<string, moonreel.SoundEvidence>
 ---@return moonreel.SoundClasses
 ---@return boolean is_speech Without the speech component, everything is.
 local function decide(nets, evidence)
-  local found = { probabilities = {} }
+  local found = { probabilities = {} } ---@type table<string, any>
   for component, own in pairs(evidence) do
     found[component], found.probabilities[component] = classifier.decide(nets[component], own)
   end

@@ -17,15 +17,7 @@ local DIALOGUE_REACH = 5 -- seconds before and after
 ---@param stop number
 ---@return fun(): moonreel.SoundSegment?, number
 local function overlapping(segments, start, stop)
-  local index, high = 1, #segments
-  while index < high do
-    local middle = (index + high) // 2
-    if segments[middle].stop > start then
-      high = middle
-    else
-      index = middle + 1
-    end
-  end
+  local index = tables.first_above(segments, "stop", start)
   return function()
     local segment = segments[index]
     index = index + 1
@@ -90,7 +82,7 @@ function shares.names(nets)
 end
 
 ---@param nets table<string, moonreel.AudioClassifier>
----@return moonreel.Listener
+---@return moonreel.SoundListener
 function shares.listener(nets)
   local segmenter, concepts, names = Segmenter.new(nets), concepts_of(nets), shares.names(nets)
   local function row_of(segments, span)

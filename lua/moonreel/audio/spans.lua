@@ -10,11 +10,12 @@ local tables = require("moonreel.util.tables")
 
 ---Gives rows, the span of each, counted over all the files, and why some files could not be heard.
 ---A span with nothing to hear has no row.
----@alias moonreel.Listener fun(sounds: moonreel.SoundSpans[]): moonreel.Matrix, moonreel.Matrix, table<integer, string>
+---@alias moonreel.SoundListener
+---| fun(sounds: moonreel.SoundSpans[]): moonreel.Matrix, moonreel.Matrix, table<integer, string>
 
 ---Makes a listener. With `windows` 0, each span has one row that sums up its windows.
 ---@param windows integer Otherwise, the most windows of a span to keep.
----@return moonreel.Listener
+---@return moonreel.SoundListener
 return function(windows)
   return function(sounds)
     local spans = tables.map(sounds, function(sound)

@@ -50,7 +50,7 @@ local function check_classes(component, classes)
   if #classes < 2 or #classes > MOST_CLASSES then
     local problem = "train: %s needs from 2 to %d different labels to train on, and has %d"
     errors.fail(problem, component, MOST_CLASSES, #classes)
-  elseif component == "speech" and not tables.invert(classes).speech then
+  elseif component == "speech" and not tables.invert(classes)["speech"] then
     local problem = "train: one label of the speech component must be 'speech'; they are %s"
     errors.fail(problem, table.concat(classes, ", "))
   end

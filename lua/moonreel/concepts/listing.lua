@@ -3,6 +3,7 @@ local base = require("moonreel.native.base")
 local errors = require("moonreel.util.errors")
 local files = require("moonreel.util.files")
 local label_rows = require("moonreel.concepts.label_rows")
+local tables = require("moonreel.util.tables")
 
 ---@class moonreel.Listing
 ---@field package c moonreel.Collection
@@ -77,16 +78,8 @@ end
 ---@param stop number
 ---@return moonreel.Shot[]
 local function covered(shots, start, stop)
-  local low, high, found = 1, #shots, {}
-  while low < high do
-    local middle = (low + high) // 2
-    if shots[middle].stop > start then
-      high = middle
-    else
-      low = middle + 1
-    end
-  end
-  for index = low, #shots do
+  local found = {}
+  for index = tables.first_above(shots, "stop", start), #shots do
     local shot = shots[index]
     if shot.start > stop then break end
     local overlap = math.min(stop, shot.stop) - math.max(start, shot.start)

@@ -13,7 +13,7 @@ local SECONDS_A_FRAME = 20 -- of sound, for the same work
 ---@field package groups table[]
 ---@field package shots {slot: integer, video: integer, frames: table<integer, moonreel.Image[]>}[]
 ---@field package frames number
----@field package listeners {feature: moonreel.Feature, listen: moonreel.Listener}[]
+---@field package listeners {feature: moonreel.Feature, listen: moonreel.SoundListener}[]
 ---@field package sounds {path: string, spans: number[][], slots: integer[]}[] Of whole videos.
 ---@field package open {spans: number[][], slots: integer[]} The latest video's shots so far.
 local Queue = {}

@@ -15,7 +15,7 @@ local tables = require("moonreel.util.tables")
 ---@field learn? fun(recipes: table[], images: moonreel.Image[]): any[] The assets of each recipe.
 ---@field layout fun(recipe: table, assets: any): {dims: integer, type: string, kernel: string}
 ---@field encoder? fun(features: {recipe: table, assets: any}[]): fun(images: moonreel.Image[]): moonreel.Matrix[]
----@field listener? fun(recipe: table, assets: any): moonreel.Listener In place of `encoder`, for sound.
+---@field listener? fun(recipe: table, assets: any): moonreel.SoundListener In place of `encoder`, for sound.
 
 local recipes = {}
 
@@ -100,7 +100,7 @@ function recipes.computable(feature)
 end
 
 ---@param feature moonreel.Feature One that is computed from sound.
----@return moonreel.Listener
+---@return moonreel.SoundListener
 function recipes.listener(feature)
   return recipes.kinds[feature.recipe.kind].listener(feature.recipe, feature:assets())
 end

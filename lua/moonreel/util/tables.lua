@@ -38,6 +38,24 @@ function tables.filter(list, keep)
   return kept
 end
 
+---In a list whose `field` ascends, the first item where it is above `value`, or else the last.
+---@param list table[]
+---@param field string
+---@param value number
+---@return integer index
+function tables.first_above(list, field, value)
+  local low, high = 1, #list
+  while low < high do
+    local middle = (low + high) // 2
+    if list[middle][field] > value then
+      high = middle
+    else
+      low = middle + 1
+    end
+  end
+  return low
+end
+
 ---One field of each item.
 ---@param list table[]
 ---@param field any

@@ -27,8 +27,8 @@ function audio.layout(recipe, assets)
 end
 
 ---@param recipe table
----@param assets? table
----@return moonreel.Listener
+---@param assets any
+---@return moonreel.SoundListener
 function audio.listener(recipe, assets)
   if recipe.segmented then return require("moonreel.audio.shares").listener(assets) end
   return require("moonreel.audio.spans")(recipe.windows)
