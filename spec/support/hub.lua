@@ -19,7 +19,8 @@ local function listing()
     for _, name in ipairs(files.list(folder .. "/" .. prefix)) do
       if name ~= "onnx" then
         local sum <close> = assert(io.popen(("sha256sum <'%s/%s'"):format(folder, prefix .. name)))
-        local lfs = prefix ~= "" and { oid = sum:read("a"):sub(1, 64) } or nil
+        local digest = sum:read("a"):sub(1, 64)
+        local lfs = prefix ~= "" and { oid = digest } or nil
         entries[#entries + 1] =
           { type = "file", path = prefix .. name, size = #read(prefix .. name), lfs = lfs }
       end
