@@ -19,7 +19,7 @@ describe("moonreel eval", function()
     assert.matches("does not answer judged topic 2; pass %-c", messages)
   end)
 
-  it("says which topics are not answered or not judged (pitfall 18)", function()
+  it("says which topics are not answered or not judged", function()
     local output, messages, status = eval("-c -m map -m num_q", qrels, partial)
     assert.equal(0, status)
     assert.matches("^num_q%s+all\t2\nmap%s+all\t0.2500\n$", output)

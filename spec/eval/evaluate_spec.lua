@@ -5,7 +5,7 @@ describe("evaluate", function()
   local qrels = { [1] = { a = 1, b = 0 }, [2] = { a = 1 }, [3] = { a = 0 } }
   local run = { [1] = { a = 1, b = 2 }, [3] = { a = 1 }, [9] = { a = 1 } }
 
-  it("states which topics it averages (pitfall 18)", function()
+  it("states which topics it averages", function()
     local result = eval.evaluate(run, qrels, { measures = "map" })
     assert.same(
       { { "1", "2", "3" }, { "2" }, { "9" } },

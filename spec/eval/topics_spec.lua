@@ -11,6 +11,8 @@ describe("topics", function()
     local expected = { { id = "661", text = "a dog, running" }, { id = "662", text = "a café" } }
     assert.same(expected, read("\u{FEFF}# 2021\r\n661  a dog, running \r\n\r\n662. a café"))
     assert.same({ { id = "dog", text = "a dog" } }, read("dog\ta dog\n"))
+    assert.same({ { id = "1", text = 'a "big" dog' } }, read('"1"\t"a ""big"" dog"\n'))
+    assert.same({ { id = "1", text = '"big dog"' } }, read('1\t"big dog"\n'))
   end)
 
   it("are read from a table with a header", function()

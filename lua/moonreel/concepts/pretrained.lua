@@ -90,6 +90,7 @@ end
 ---@param opts? moonreel.ZeroShotOptions
 ---@return string[] concepts
 function pretrained.zero_shot(c, names, opts)
+  options.expect("zero_shot", "the collection", c, "Collection")
   local checked = options.check("zero_shot", opts, OPTIONS)
   return base.interruptible(c.writing, c, function()
     local concepts, feature, embed, problem = check_names(c, names, checked), texts.find(c, checked)

@@ -169,6 +169,11 @@ local function read_lines(content, path, add)
         number
       )
     elseif id then
+      -- Where every cell is quoted the id is too; otherwise quotes mark a phrase.
+      local bare_id, bare_words = id:match('^"(.+)"$'), words:match('^"(.*)"$')
+      if bare_id and bare_words then
+        id, words = bare_id, bare_words:gsub('""', '"')
+      end
       add(number, { id = id:match("^(%d+)[.:]$") or id, text = words })
     end
   end

@@ -27,7 +27,7 @@ local FEATURE = {
   kernel = { "string" },
   weight = { "number", default = 1, min = 1e-9, max = 1e9 },
   channel = { "string" },
-  coordinates = { "integer", min = 1 },
+  coordinates = { "integer", min = 1, max = 1 << 30 },
 }
 
 ---@param value any
@@ -192,6 +192,7 @@ function input.groups(groups, count, what)
   end
   local number_of = {}
   local numbers = tables.map(list, function(group, index)
+    if group ~= group then errors.fail("item %d of the %s is NaN", index, what or "groups") end
     number_of[group] = number_of[group] or index
     return number_of[group]
   end)

@@ -22,7 +22,9 @@ local POSITIVE = { "number", required = true, min = 1e-9, max = 1e9 }
 ---@return any[]
 function tuning.candidates(opts, name, rule)
   local list = type(opts[name]) == "table" and opts[name] or { opts[name] }
-  if #list == 0 then errors.fail("%s: %s needs at least one value", opts.method or "svm", name) end
+  if list[1] == nil then
+    errors.fail("%s: %s needs at least one value", opts.method or "svm", name)
+  end
   return tables.map(list, function(value)
     return options.value(opts.method or "svm", name, value, rule or POSITIVE)
   end)

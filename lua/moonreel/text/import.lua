@@ -183,7 +183,7 @@ end
 ---@param opts? moonreel.ImportTranscriptOptions
 ---@return moonreel.ImportReport
 return function(c, paths, opts)
-  options.value("import_transcripts", "the paths", paths, { "string|table", required = true })
+  options.expect("import_transcripts", "the paths", paths, "path|path[]")
   local checked = options.check("import_transcripts", opts, OPTIONS)
   checked.language = checked.language and languages.code(checked.language)
   local report = { transcripts = 0, refused = {} }

@@ -12,7 +12,7 @@ local BUSY = [[
   io.write(scanner:next().type)
 ]]
 
-describe("a program whose threads still run (pitfall 23)", function()
+describe("a program whose threads still run", function()
   for ending, status in pairs {
     ["return"] = 0,
     ["error('failed')"] = 1,

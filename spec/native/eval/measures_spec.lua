@@ -97,7 +97,7 @@ describe("measures", function()
     assert.equal(1, eval.measure("P_2", { judged_only = true })(run, judgements))
   end)
 
-  it("break ties by id, descending (pitfall 16)", function()
+  it("break ties by id, descending", function()
     local tied, rank = scores.from_table { a = 1, b = 1, B = 1 }, eval.measure("recip_rank")
     assert.equal(1, rank(tied, eval.judgements { b = 1 }))
     assert.equal(1 / 3, rank(tied, eval.judgements { B = 1 }))

@@ -109,7 +109,7 @@ describe("the parser of qrels", function()
 end)
 
 describe("the writer of runs", function()
-  it("writes scores that read back exactly (pitfall 17)", function()
+  it("writes scores that read back exactly", function()
     local random, values =
       base.random(5), { tiny = 5e-324, huge = -1.7e308, close = 1 + 2 ^ -52, one = 1 }
     for index = 1, 5000 do

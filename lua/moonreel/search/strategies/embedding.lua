@@ -11,6 +11,7 @@ local texts = require("moonreel.models.texts")
 ---@param params? moonreel.TextEmbeddingOptions
 ---@return moonreel.Scores
 local function embedding(c, topic, params)
+  options.expect("embedding", "the collection", c, "Collection")
   local text = query.complete(topic).text
   local checked = options.check("embedding", query.own(params), texts.OPTIONS)
   local feature, embed, problem = texts.find(c, checked)
