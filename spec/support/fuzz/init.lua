@@ -27,7 +27,11 @@ end
 function fuzz.faults(program)
   local folder, effort = support.path(), tonumber((os.getenv("MOONREEL_FUZZ") or "1"):match("%S+"))
   local script = ("%s/spec/support/fuzz/%s.lua"):format(support.root, program)
-  local _, problems, status = fuzz.confined({ "MOONREEL_MODELS=" .. folder .. "/models", "lua5.4", script, folder }, 1024, 300 * effort)
+  local _, problems, status = fuzz.confined(
+    { "MOONREEL_MODELS=" .. folder .. "/models", "lua5.4", script, folder },
+    1024,
+    300 * effort
+  )
   local faults = support.read(folder .. "/faults")
   if status == 0 then return faults end
   local last = support.read(folder .. "/trial"):match("[^\n]*")
