@@ -1,7 +1,7 @@
 // The shot in focus: its frames, why it ranks where it does, its concepts and its words.
 import { $, button, clock, count, debounced, el, fill, section } from "./dom.js";
 import { call } from "./link.js";
-import { focus, isBusy, model, rankedThread, run } from "./model.js";
+import { focus, isBusy, model, rankedThread, run, whenTinesLoaded } from "./model.js";
 import { frame, MOMENTS, thumbnail } from "./pictures.js";
 import { play } from "./player.js";
 import { filterBy } from "./sidebar.js";
@@ -83,6 +83,7 @@ const subject = () =>
 
 // This takes passes over the whole collection, so it waits until the user pauses.
 const loadDetails = debounced(180, async () => {
+  await whenTinesLoaded();
   const [shot, asked] = [focus(), subject()];
   if (!shot) return;
   if (isBusy()) return loadDetails();
