@@ -136,7 +136,7 @@ static mr_status open_audio(mr_webm *webm) {
 mr_status mr_open_webm(const char *path, double start, double stop, mr_webm *webm) {
   *webm = (mr_webm){.start = start, .stop = stop, .renderer.path = path};
   mr_input *input = &webm->video.input;
-  MR_TRY(mr_open_input((mr_source){.path = path, .stop = &webm->never}, input));
+  MR_TRY(mr_open_input((mr_source){.path = path}, input));
   if (input->kind == MR_KIND_IMAGE) return mr_fail(MR_EDATA, "%s: an image does not play", path);
   MR_TRY(check(webm, avformat_alloc_output_context2(&webm->muxer, NULL, "webm", NULL)));
   if (!(webm->packet = av_packet_alloc())) return mr_out_of_memory();

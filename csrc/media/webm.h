@@ -28,7 +28,6 @@ typedef struct {
   struct SwsContext *to_yuv;
   mr_sound sound;
   int64_t samples;
-  atomic_bool never; /* Ctrl-C at the prompt does not stop playback */
   bool ended;
 } mr_webm;
 

@@ -6,6 +6,13 @@ return function(greeting)
       left = left - 1
       return left >= 0 and ("x"):rep(100000) or nil
     end
+    if request.path == "/held" then
+      -- Holds interrupts until the spec closes the named pipe.
+      return require("moonreel.native.base").uninterrupted(function()
+        local pipe <close> = assert(io.open(request.query.pipe))
+        return { body = pipe:read("a") }
+      end)
+    end
     local answers = {
       ["/greeting"] = { status = 201, body = greeting .. (request.headers["x-name"] or "") },
       ["/pieces"] = { body = pieces },

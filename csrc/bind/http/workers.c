@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/interrupt.h"
 #include "base/memory.h"
 #include "bind/http/http.h"
 
@@ -108,6 +109,7 @@ static int screen(lua_State *L) {
 }
 
 void mr_screen_in_worker(void *workers, mr_request *request) {
+  mr_ignore_interrupts();
   worker *self = borrow(workers);
   if (!self) {
     mr_refuse(request, MHD_HTTP_INTERNAL_SERVER_ERROR, "not enough memory");

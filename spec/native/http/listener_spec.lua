@@ -1,3 +1,4 @@
+local base = require("moonreel.native.base")
 local http = require("moonreel.native.http")
 local served = require("spec.support.served")
 local support = require("spec.support")
@@ -47,6 +48,21 @@ describe("the HTTP listener", function()
     assert.matches("one of its own requests", why)
     local _ <close>, broken = listen("no.such.module")
     assert.matches("not found", select(2, served.request(broken .. "/")))
+  end)
+
+  it("leaves Ctrl-C to its owner, whatever a worker is doing", function()
+    local listener <close>, url = listen()
+    local pipe = support.path("pipe")
+    support.execute { "mkfifo", pipe }
+    local client <close> = served.spawn(served.curl(url .. "/held?pipe=" .. pipe))
+    local release = assert(io.open(pipe, "w"))
+    local _, problem = pcall(base.interruptible, function()
+      support.execute { "sh", "-c", "kill -INT " .. support.read("/proc/self/stat"):match("%d+") }
+      listener:answer(error, 0)
+    end)
+    release:close()
+    assert.equal("interrupted", problem)
+    assert.equal(200, (served.parse(client:read("a"))))
   end)
 
   it("is not held up by a stream that nobody reads, even in closing", function()
