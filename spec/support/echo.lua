@@ -7,10 +7,11 @@ return function(greeting)
       return left >= 0 and ("x"):rep(100000) or nil
     end
     if request.path == "/held" then
-      -- Holds interrupts until the spec closes the named pipe.
+      -- Holds interrupts from when the spec opens one named pipe until it opens another.
       return require("moonreel.native.base").uninterrupted(function()
-        local pipe <close> = assert(io.open(request.query.pipe))
-        return { body = pipe:read("a") }
+        assert(io.open(request.query.pipe .. 1)):close()
+        assert(io.open(request.query.pipe .. 2)):close()
+        return { body = "" }
       end)
     end
     local answers = {

@@ -53,14 +53,14 @@ describe("the HTTP listener", function()
   it("leaves Ctrl-C to its owner, whatever a worker is doing", function()
     local listener <close>, url = listen()
     local pipe = support.path("pipe")
-    support.execute { "mkfifo", pipe }
+    support.execute { "mkfifo", pipe .. 1, pipe .. 2 }
     local client <close> = served.spawn(served.curl(url .. "/held?pipe=" .. pipe))
-    local release = assert(io.open(pipe, "w"))
+    assert(io.open(pipe .. 1, "w")):close()
     local _, problem = pcall(base.interruptible, function()
       support.execute { "sh", "-c", "kill -INT " .. support.read("/proc/self/stat"):match("%d+") }
       listener:answer(error, 0)
     end)
-    release:close()
+    assert(io.open(pipe .. 2, "w")):close()
     assert.equal("interrupted", problem)
     assert.equal(200, (served.parse(client:read("a"))))
   end)
