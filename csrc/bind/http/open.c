@@ -1,4 +1,6 @@
 /* moonreel.native.http: the Listener type. Its user value keeps the workers' setup alive. */
+#include <string.h>
+
 #include "base/interrupt.h"
 #include "bind/http/http.h"
 
@@ -60,9 +62,13 @@ static int l_answer(lua_State *L) {
     lua_pushcfunction(L, call_handler);
     lua_pushlightuserdata(L, request);
     lua_pushvalue(L, 2);
-    if (lua_pcall(L, 2, 0, 0) != LUA_OK) mr_answer_failure(L, request);
+    bool failed = lua_pcall(L, 2, 0, 0) != LUA_OK;
+    if (failed) mr_answer_failure(L, request);
     mr_finish_request(self->server, request);
     self->answering = false;
+    /* Ctrl-C ends the request, and must also reach the caller. */
+    if (failed && lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), "interrupted") == 0)
+      return lua_error(L);
   }
   mr_raise_unless_ok(L, mr_check_interrupt());
   lua_pushboolean(L, request != NULL);

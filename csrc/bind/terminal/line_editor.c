@@ -18,7 +18,12 @@ static lua_State *reader;
 static int between_keys(void) {
   if (lua_isfunction(reader, BACKGROUND)) {
     lua_pushvalue(reader, BACKGROUND);
-    if (lua_pcall(reader, 0, 0, 0) != LUA_OK) lua_pop(reader, 1);
+    if (lua_pcall(reader, 0, 0, 0) != LUA_OK) {
+      /* Raising Ctrl-C clears its flag. */
+      const char *problem = lua_type(reader, -1) == LUA_TSTRING ? lua_tostring(reader, -1) : "";
+      if (strcmp(problem, "interrupted") == 0) mr_set_interrupted(true);
+      lua_pop(reader, 1);
+    }
   }
   if (mr_check_interrupt() != MR_OK) rl_done = 1;
   return 0;

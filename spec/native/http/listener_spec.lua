@@ -50,6 +50,13 @@ describe("the HTTP listener", function()
     assert.matches("not found", select(2, served.request(broken .. "/")))
   end)
 
+  it("passes on a Ctrl-C that ends a request", function()
+    local listener <close>, url = listen()
+    support.raises("interrupted", exchange, listener, url .. "/x", {}, function()
+      error("interrupted", 0)
+    end)
+  end)
+
   it("leaves Ctrl-C to its owner, whatever a worker is doing", function()
     local listener <close>, url = listen()
     local pipe = support.path("pipe")
