@@ -157,10 +157,10 @@ for _, name in ipairs(tables.filter(tables.keys(BUNDLES), trials.wanted)) do
   local kind = string.unpack("<s4", bytes, HEADER:packsize() + 16)
   local content = { bundle.load(name, kind) }
   BUNDLES[name](name)
-  for trial = 1, trials.count(60) do
+  for trial = 1, trials.count(100) do
     local lies, what = spoil.one(random, content, { objects = {}, depth = 12 })
-    if trial % 6 == 1 then
-      lies, what = spoil.matrices(random, content)
+    if trial % 2 == 1 then
+      lies, what = spoil.matrices(random, content, trial % 8 ~= 1)
     end
     if trial % 6 == 0 or not pcall(bundle.save, "damaged", kind, lies[1]) then
       what = "a damaged outline"

@@ -5,7 +5,7 @@ local tables = require("moonreel.util.tables")
 
 local spoil = {}
 
-local NAN, INFINITY = 0 / 0, math.huge
+local NAN, INFINITY, DEEPEST = 0 / 0, math.huge, 12
 -- stylua: ignore
 local NUMBERS = {
   0, 1, 2, 33, 300, -1, 0.5, -0.5, 1e-300, 3e38, 1e308, -1e308, NAN, INFINITY, -INFINITY,
@@ -153,23 +153,28 @@ function spoil.one(random, whole, how)
   return change(whole, 1, how.keys or sorted_keys(whole))
 end
 
--- A copy in which every matrix is spoilt alike, so that they still fit each other.
-function spoil.matrices(random, whole)
-  local change, what = matrix_change(random), "none"
+-- A copy in which every matrix is spoilt alike, so that they still fit each other, or just one is.
+function spoil.matrices(random, whole, just_one)
+  local change, what, count, chosen = matrix_change(random), "none", 0, 0
   local function visit(value, depth)
     if is_matrix(value) then
-      value, what = change(value)
-    elseif is_plain(value) and depth < 4 then
+      count = count + 1
+      if not chosen or chosen == count then
+        value, what = change(value)
+      end
+    elseif is_plain(value) and depth < DEEPEST then
       value = tables.merge(value)
-      for key, inner in pairs(value) do
-        value[key] = visit(inner, depth + 1)
+      for _, key in ipairs(sorted_keys(value)) do
+        value[key] = visit(value[key], depth + 1)
       end
     end
     return value
   end
-  return visit(whole, 0), "every matrix: " .. what
+  visit(whole, 0) -- only counts
+  chosen, count = just_one and random:integer(math.max(count, 1)), 0
+  return visit(whole, 0), (chosen and "matrix " .. chosen or "every matrix") .. ": " .. what
 end
 
-spoil.pick, spoil.NUMBERS, spoil.STRINGS = pick, NUMBERS, STRINGS
+spoil.pick = pick
 
 return spoil
