@@ -63,8 +63,21 @@ function features.families(list)
   return families
 end
 
+local SEES_NO_COLOUR = tables.invert {
+  "sift",
+  "surf",
+  "wavelet-texture",
+  "edge-histogram",
+  "thumbnail",
+  "gabor-texture",
+  "binary-patterns",
+  "co-occurrence",
+  "gradient-histogram",
+  "grey-histogram",
+}
+
 ---The kernel library. Global descriptors are many and weak, so beside other features they make
----one kernel; on their own, there is one for each descriptor.
+---two kernels, of colour and of texture; on their own, there is one for each descriptor.
 ---@param list moonreel.Feature[]
 ---@param kernel? string Instead of each feature's own.
 ---@return moonreel.UsedFeature[]
@@ -74,15 +87,31 @@ function features.library(list, kernel)
   end) > 0
   return tables.map(list, function(feature)
     local recipe = feature.recipe
+    local grey = SEES_NO_COLOUR[recipe.descriptor] ~= nil
+    local pooled = grey and "global-texture" or "global-colour"
     return {
+      grey = grey or nil,
       name = feature.name,
       fingerprint = feature.fingerprint,
       dims = feature.dims,
       kernel = kernel or feature.kernel,
-      channel = recipe.kind == "global" and (mixed and "global" or recipe.descriptor) or nil,
+      channel = recipe.kind == "global" and (mixed and pooled or recipe.descriptor) or nil,
       weight = recipe.weight or 1,
     }
   end)
+end
+
+---The channels of a library that see no colour, if it has visual words that do. Colour SIFT holds
+---an intensity channel already, and on some footage a second one only dilutes the kernel.
+---@param library moonreel.UsedFeature[]
+---@return string[]?
+function features.spare_channels(library)
+  local spare, has_colour_words = {}, false
+  for _, feature in ipairs(library) do
+    if feature.grey then spare[feature.channel or feature.name] = true end
+    has_colour_words = has_colour_words or not feature.grey and not feature.channel
+  end
+  return has_colour_words and tables.keys(spare) or nil
 end
 
 return features

@@ -10,6 +10,7 @@ local tables = require("moonreel.util.tables")
 ---A feature as a detector records it.
 ---@class moonreel.UsedFeature: moonreel.LearningFeature
 ---@field fingerprint string
+---@field grey? boolean It sees no colour.
 
 ---Frames of some shots: first every key frame, then every second frame, and so on.
 ---@class moonreel.Frames

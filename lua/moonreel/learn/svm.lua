@@ -9,6 +9,7 @@ local tuning = require("moonreel.learn.tuning")
 ---@field cost? number|number[] C, or the values to choose from.
 ---@field gamma? number|number[] The kernel's width, in units of 1 / mean distance, or the values to choose from.
 ---@field balanced? boolean Whether both classes weigh the same (default true).
+---@field spare? string[] Channels that are left out unless they clearly raise the mean AP of the concepts.
 ---@field tolerance? number LIBSVM's eps (default 0.001).
 
 ---@class moonreel.SvmSetting
@@ -19,11 +20,14 @@ local tuning = require("moonreel.learn.tuning")
 
 local svm = {}
 
--- The first of each list is the default, which wins ties.
+-- The first of each list is the default. It loses only by over HEAD_START / sqrt(groups) in AP,
+-- since a few groups cannot tell settings apart.
+local HEAD_START = 0.25
 svm.options = {
   cost = { "number|table", default = { 10, 1 } },
   gamma = { "number|table", default = { 1, 0.5, 2 } },
   balanced = { "boolean", default = true },
+  spare = { "table" },
   tolerance = { "number", default = 1e-3, min = 1e-9, max = 1 },
 }
 
@@ -92,6 +96,30 @@ function svm.train(problem, settings, opts)
   return state, settings[1].held_out and base.beside(tables.pluck(settings, "held_out"))
 end
 
+---Spare channels stay if their mean gain over the concepts exceeds twice its standard error.
+---@param problem moonreel.Problem
+---@param gamma? number
+---@param cost number
+---@param opts table
+---@return integer[]? channels Nil for all.
+local function channels_worth_keeping(problem, gamma, cost, opts)
+  local spare = tables.invert(opts.spare or {})
+  local kept = tables.filter(tables.keys(problem.channels), function(channel)
+    return not spare[problem.channels[channel].name]
+  end)
+  if #kept == 0 or #kept == #problem.channels then return nil end
+  local with = svm.validate(problem, { gamma = gamma }, { cost }, opts)[1]
+  local without = svm.validate(problem, { gamma = gamma, channels = kept }, { cost }, opts)[1]
+  local sum, squares = 0, 0
+  for c, setting in ipairs(with) do
+    local gain = setting.ap - without[c].ap
+    sum, squares = sum + gain, squares + gain ^ 2
+  end
+  local mean = sum / #with
+  local standard_error = math.sqrt(math.max(squares / #with - mean ^ 2, 0) / math.max(#with - 1, 1))
+  return mean <= 2 * standard_error and kept or nil
+end
+
 ---@param problem moonreel.Problem
 ---@param opts table
 ---@return moonreel.Expansion
@@ -102,14 +130,20 @@ function svm.fit(problem, opts)
     return channel.distance
   end) > 0
   if not has_width then gammas = { false } end
-  local best = {}
+  local best, channels = {}, channels_worth_keeping(problem, gammas[1] or nil, costs[1], opts)
   for c = 1, problem.labels:cols() do
-    best[c] = { kernel = { gamma = gammas[1] or nil }, cost = costs[1], ap = -1 }
+    best[c] =
+      { kernel = { gamma = gammas[1] or nil, channels = channels }, cost = costs[1], ap = -1 }
   end
   if #costs * #gammas == 1 and not opts.calibrate then return svm.train(problem, best, opts) end
+  local head_start = HEAD_START / math.sqrt(#tables.keys(tables.invert(problem.groups:values())))
   for _, gamma in ipairs(gammas) do
-    for _, settings in ipairs(svm.validate(problem, { gamma = gamma or nil }, costs, opts)) do
+    for _, settings in
+      ipairs(svm.validate(problem, { gamma = gamma or nil, channels = channels }, costs, opts))
+    do
       for c, setting in ipairs(settings) do
+        local is_default = best[c].ap < 0
+        setting.ap = setting.ap + (is_default and head_start or 0)
         if setting.ap > best[c].ap then best[c] = setting end
       end
     end

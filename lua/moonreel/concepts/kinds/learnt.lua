@@ -128,7 +128,12 @@ local function fit_model(run, task, frames)
   problem.assigned =
     assigned:take(store.lookup(store.first_rows(keys, task.shots.count), frames.rows))
   local opts = tables.merge(run.learner, { seed = task.seed })
-  local model, held_out = task:once({ run.key, #frames.layers }, training.fit, problem, opts)
+  -- Only competing labels are sure to be trained together, whichever of them are asked for.
+  if task.competing and opts.method == "svm" then
+    opts.spare = opts.spare or features.spare_channels(run.features)
+  end
+  local model, held_out =
+    task:once({ run.key, #frames.layers, opts.spare ~= nil }, training.fit, problem, opts)
   node.model, node.features = model, model:needs()
   local piece = held_out and { values = held_out, rows = native.nonzero_rows(problem.labels) }
   held_out = native.assemble(problem.count, #node.concepts, { piece })
