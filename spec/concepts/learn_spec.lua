@@ -29,7 +29,7 @@ describe("learn", function()
       )
     end
     assert(report.mean_ap > 0.7 and report.test_accuracy > 0.7)
-    assert.matches("mean +0%.%d%d%d +0%.%d%d%d\naccuracy .* on test rows$", tostring(report))
+    assert.matches("mean +0%.%d%d%d +[01]%.%d%d%d\naccuracy .* on test rows$", tostring(report))
   end)
 
   for _, method in ipairs { "svm", "best", "bayes" } do
