@@ -13,6 +13,7 @@ local SECONDS_A_FRAME = 20 -- of sound, for the same work
 ---@field package groups table[]
 ---@field package shots {slot: integer, video: integer, frames: table<integer, moonreel.Image[]>}[]
 ---@field package frames number
+---@field package frames_per_thread integer
 ---@field package listeners {feature: moonreel.Feature, listen: moonreel.SoundListener}[]
 ---@field package sounds {path: string, spans: number[][], slots: integer[]}[] Of whole videos.
 ---@field package open {spans: number[][], slots: integer[]} The latest video's shots so far.
@@ -33,7 +34,11 @@ function Queue.new(features)
     queue.groups[index] = { features = group, recipe = recipe, encode = recipes.encoder(group) }
     queue.extra_frames, sizes[recipe.size] = math.max(queue.extra_frames, recipe.extra_frames), true
   end
-  queue.sizes = tables.keys(sizes)
+  queue.sizes, queue.frames_per_thread = tables.keys(sizes), FRAMES_PER_THREAD
+  for _, group in ipairs(queue.groups) do
+    local wanted = recipes.kinds[group.recipe.kind].frames_per_thread
+    queue.frames_per_thread = math.max(queue.frames_per_thread, wanted or 0)
+  end
   return setmetatable(queue, Queue)
 end
 
@@ -61,7 +66,7 @@ end
 
 ---@return boolean
 function Queue:is_full()
-  return self.frames >= math.max(FRAMES_PER_THREAD * base.threads(), FEWEST_FRAMES)
+  return self.frames >= math.max(self.frames_per_thread * base.threads(), FEWEST_FRAMES)
 end
 
 ---@param video integer

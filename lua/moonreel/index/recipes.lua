@@ -12,6 +12,7 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.FeatureKind
 ---@field check fun(recipe: table): table Fills in every default.
 ---@field sample_frames? integer How many frames `learn` wants.
+---@field frames_per_thread? integer How many its encoder wants at once, if more than usual.
 ---@field learn? fun(recipes: table[], images: moonreel.Image[]): any[] The assets of each recipe.
 ---@field layout fun(recipe: table, assets: any): {dims: integer, type: string, kernel: string}
 ---@field encoder? fun(features: {recipe: table, assets: any}[]): fun(images: moonreel.Image[]): moonreel.Matrix[]

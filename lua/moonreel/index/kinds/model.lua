@@ -20,6 +20,9 @@ local WIDEST_SHAPE = 2.5
 -- Below this, common sizes would be scaled twice for no gain.
 local SMALLEST_SIZE = 640
 
+-- Threads wait for each other at the end of a call, so each should have several batches to do.
+model.frames_per_thread = 16
+
 ---The recipe that `index --model NAME` adds.
 ---@param name string
 ---@return moonreel.Recipe
