@@ -6,6 +6,10 @@ local support = require("spec.support")
 local tables = require("moonreel.util.tables")
 
 describe("the page, in Chromium", function()
+  if select(3, support.execute { "sh", "-c", "command -v chromium" }) ~= 0 then
+    return pending("needs chromium on the PATH")
+  end
+
   local page
 
   lazy_setup(function()
