@@ -56,6 +56,7 @@ end
 ---@param work function
 ---@param ... any
 ---@return any ...
+---@internal
 function Collection:writing(work, ...)
   options.expect("writing", "the work", work, "function")
   if self.lock then return work(...) end
@@ -83,6 +84,7 @@ end
 ---@param work function
 ---@param ... any
 ---@return any ...
+---@internal
 function Collection:change(work, ...)
   options.expect("change", "the work", work, "function")
   return self:writing(self.db.transaction, self.db, function(...)
@@ -94,6 +96,7 @@ function Collection:change(work, ...)
 end
 
 ---To be called, as the writer, before work that would change what a cluster job is working on.
+---@internal
 function Collection:require_no_job()
   if not folder.has_job(self.path) then return end
   local fix = "finish it with 'moonreel merge %s', or give it up by adding --discard"
@@ -101,6 +104,7 @@ function Collection:require_no_job()
 end
 
 ---To be called, within `change`, by whatever adds or removes shots.
+---@internal
 function Collection:shots_changed()
   stamp(self, "shots")
 end
@@ -116,6 +120,7 @@ end
 ---@param name any
 ---@param compute fun(): T
 ---@return T
+---@internal
 function Collection:remember(name, compute)
   options.expect("remember", "the name", name, "any")
   options.expect("remember", "the computation", compute, "function")
@@ -132,6 +137,7 @@ end
 ---@param name string
 ---@param key string
 ---@return any
+---@internal
 function Collection:derived(name, key)
   options.expect("derived", "the name", name, "string")
   options.expect("derived", "the key", key, "string")
@@ -145,6 +151,7 @@ end
 ---@param name string
 ---@param key string Stands for what the data was made from.
 ---@param value any
+---@internal
 function Collection:save_derived(name, key, value)
   options.expect("save_derived", "the name", name, "string")
   options.expect("save_derived", "the key", key, "string")
@@ -289,6 +296,7 @@ end
 
 ---Every stored version of every feature, oldest first.
 ---@return moonreel.Feature[]
+---@internal
 function Collection:feature_versions()
   return self.db:reading(self.remember, self, "features", function()
     return tables.map(self.db:rows("SELECT * FROM features ORDER BY id"), function(record)
@@ -335,6 +343,7 @@ end
 
 ---Stores detectors with their scores, replacing any of the same names.
 ---@param new moonreel.NewDetectors
+---@internal
 function Collection:save_detectors(new)
   options.expect("save_detectors", "the detectors", new, "table")
   options.expect("save_detectors", "concepts", new.concepts, "table[]")

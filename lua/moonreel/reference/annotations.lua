@@ -71,6 +71,7 @@ function TAGS.private(block)
   block.hidden = true
 end
 TAGS.package = TAGS.private
+TAGS.internal = TAGS.private -- for other modules, but not for users
 
 ---@class moonreel.AnnotatedFile
 ---@field header string The comment that opens the file.
