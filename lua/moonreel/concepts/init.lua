@@ -136,7 +136,7 @@ end
 ---@return moonreel.LearnReport
 function concepts.store(c, trained, blocks)
   check_trained(c, trained)
-  options.value("store", "the scores", blocks, { "table", required = true })
+  options.expect("store", "the scores", blocks, "table[]")
   local training, test = trained.training, trained.test
   blocks = tables.extend({ training }, blocks)
   local positions = base.stack(tables.pluck(blocks, "positions"))
