@@ -67,7 +67,9 @@ describe("measures", function()
         native.judge(judgements, round % 3 > 0 and ranked(ids) or nil, { level = round % 3 })
       for _, measure in ipairs(all) do
         local value = measure.family[2] and measures.value(measure, judged) or 0
-        if not (math.abs(value) < math.huge) then assert.equal("finite", value, measure.name) end
+        if value ~= value or math.abs(value) == math.huge then
+          assert.equal("finite", value, measure.name)
+        end
       end
     end
   end)
