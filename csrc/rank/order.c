@@ -118,7 +118,7 @@ typedef struct {
   size_t wanted, chunk, room;
   mr_ranked *lists; /* for each worker, `room` places and as many spare */
   size_t *counts;
-  _Atomic double bar; /* at least `wanted` scores are known to reach it */
+  _Atomic double bar; /* a guess at first; once raised, `wanted` scores reach it */
 } selection;
 
 static mr_status select_from_chunk(void *context, size_t chunk, size_t worker) {
@@ -146,6 +146,40 @@ static mr_status select_from_chunk(void *context, size_t chunk, size_t worker) {
   return MR_OK;
 }
 
+/* A score that `wanted` are likely to reach, from a sample. It spares most of the sorting. */
+static double guess_bar(const mr_scores *scores, size_t wanted) {
+  enum { STRETCHES = 32, STRETCH = 32, SAMPLE = STRETCHES * STRETCH };
+  if (scores->entries < 8 * mr_max(wanted, SAMPLE)) return -INFINITY;
+  mr_ranked sample[2 * SAMPLE];
+  size_t held = 0;
+  for (size_t stretch = 0; stretch < STRETCHES; stretch++) {
+    _Alignas(MR_ALIGNMENT) double buffer[MR_SCORE_BLOCK];
+    size_t first = stretch * (scores->entries / STRETCHES);
+    const double *block = mr_read_scores(scores, first, STRETCH, buffer);
+    for (size_t i = 0; i < STRETCH; i++)
+      if (!isnan(block[i]))
+        sample[held++] = (mr_ranked){{block[i]}, mr_position_of(scores, first + i), first + i};
+  }
+  double expected = (double)wanted * SAMPLE / (double)scores->entries;
+  size_t place = (size_t)(expected + 3 * sqrt(expected)) + 3;
+  if (place > held) return -INFINITY;
+  mr_sort_best(scores->items, sample, held, place, sample + SAMPLE);
+  return sample[place - 1].score;
+}
+
+/* Leaves the scores that may be among the best at the start of the first list. */
+static mr_status collect(selection *job, size_t chunks, size_t workers, size_t *held) {
+  memset(job->counts, 0, workers * sizeof *job->counts);
+  MR_TRY(mr_parallel_for(chunks, select_from_chunk, job));
+  *held = job->counts[0];
+  for (size_t worker = 1; worker < workers; worker++) {
+    const mr_ranked *list = job->lists + 2 * worker * job->room;
+    memmove(job->lists + *held, list, job->counts[worker] * sizeof *list);
+    *held += job->counts[worker];
+  }
+  return MR_OK;
+}
+
 mr_status mr_rank(const mr_scores *scores, size_t wanted, mr_ranked *best, size_t *count) {
   *count = 0;
   wanted = mr_min(wanted, scores->entries);
@@ -154,15 +188,14 @@ mr_status mr_rank(const mr_scores *scores, size_t wanted, mr_ranked *best, size_
   size_t workers = mr_min(chunks, mr_threads());
   size_t room = mr_min(scores->entries, 3 * wanted + 2 * MR_SCORE_BLOCK);
   MR_SCOPED mr_ranked *lists = mr_allocate(2 * workers * room, sizeof *lists);
-  MR_SCOPED size_t *counts = mr_allocate_zeroed(workers, sizeof *counts);
+  MR_SCOPED size_t *counts = mr_allocate(workers, sizeof *counts);
   if (!lists || !counts) return mr_out_of_memory();
-  selection job = {scores, wanted, chunk, room, lists, counts, -INFINITY};
-  MR_TRY(mr_parallel_for(chunks, select_from_chunk, &job));
-
-  size_t held = counts[0];
-  for (size_t worker = 1; worker < workers; worker++) {
-    memmove(lists + held, lists + 2 * worker * room, counts[worker] * sizeof *lists);
-    held += counts[worker];
+  selection job = {scores, wanted, chunk, room, lists, counts, guess_bar(scores, wanted)};
+  size_t held;
+  MR_TRY(collect(&job, chunks, workers, &held));
+  if (held < wanted && job.bar > -INFINITY) {
+    job.bar = -INFINITY;
+    MR_TRY(collect(&job, chunks, workers, &held));
   }
   mr_sort_best(scores->items, lists, held, wanted, lists + held);
   *count = mr_min(held, wanted);

@@ -50,7 +50,7 @@ end
 
 ---Adds a lexicon's detectors: computes the features that they need, and scores every shot.
 ---@param path string
----@param opts? {prefix?: string, replace?: boolean} `replace` allows names that are already taken.
+---@param opts? moonreel.ImportLexiconOptions
 ---@return string[] names
 function Collection:import_lexicon(path, opts)
   return require("moonreel.concepts.lexicon").import(self, path, opts)
@@ -156,9 +156,9 @@ for name, method in pairs(Collection) do
   end
 end
 
----Opens a collection. With `create`, makes an empty one if there is none.
+---Opens a collection.
 ---@param path string
----@param opts? {create?: boolean}
+---@param opts? moonreel.OpenOptions
 ---@return moonreel.Collection
 local function open(path, opts)
   return Collection.open(path, opts)

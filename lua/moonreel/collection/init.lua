@@ -24,8 +24,12 @@ local tables = require("moonreel.util.tables")
 local Collection = { __name = "moonreel.Collection" }
 Collection.__index = Collection
 
+---@class moonreel.OpenOptions
+---@field create? boolean Makes an empty collection if there is none.
+---@field frozen? boolean Only reads, and takes no locks; nothing may write to it meanwhile.
+
 ---@param path string
----@param opts? {create?: boolean, frozen?: boolean}
+---@param opts? moonreel.OpenOptions
 ---@return moonreel.Collection
 function Collection.open(path, opts)
   options.expect("open", "the path", path, "path")

@@ -28,7 +28,9 @@ function features.select(c, wanted, lenient)
   if #all == 0 then errors.fail("%s has no features to learn from; index some files", c.path) end
   if not wanted then return all end
   local chosen, named = {}, tables.invert(tables.pluck(all, "name"))
-  local names = type(wanted) == "table" and wanted[1] and wanted or { wanted } --[[@as string[] ]]
+  ---@type any[]
+  local names = { wanted }
+  if type(wanted) == "table" and wanted[1] then names = wanted end
   for _, name in ipairs(names) do
     options.value("learn", "a feature", name, { "string" })
     local found = tables.filter(all, function(feature)

@@ -19,6 +19,10 @@ local tables = require("moonreel.util.tables")
 ---@class moonreel.LexiconOptions
 ---@field concepts? string[] Default: all.
 
+---@class moonreel.ImportLexiconOptions
+---@field prefix? string Goes before each concept's name.
+---@field replace? boolean Allows names that are already taken.
+
 local lexicon = {}
 
 local FILE_KIND = "lexicon"
@@ -154,7 +158,7 @@ local IMPORT_OPTIONS = { prefix = { "string", default = "" }, replace = { "boole
 
 ---@param c moonreel.Collection
 ---@param path string
----@param opts? {prefix?: string, replace?: boolean}
+---@param opts? moonreel.ImportLexiconOptions
 ---@return string[] names
 function lexicon.import(c, path, opts)
   options.expect("import_lexicon", "the path", path, "path")

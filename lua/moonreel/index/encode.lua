@@ -72,7 +72,7 @@ function Encoding:commit()
   if not self.batch then return end
   self.queue:flush(self.batch)
   base.uninterrupted(function()
-    local batch <close> = self.batch
+    local batch <close> = self:current_batch()
     self.batch = nil
     batch:finish()
     self.share.deliver(batch.folder)
@@ -178,13 +178,13 @@ function Encoding:scan(videos)
   end
   local scanner <close> = require("moonreel.media").scan(jobs, wanted)
   for event in scanner.next, scanner do
-    local video = decoded[event.job]
+    local video, failure = decoded[event.job], nil
     if event.type == "end" then
       local read, digest = errors.try(base.digest_file, video.path)
       video.file.digest = digest
-      if not read then event = { type = "error", message = digest } end
+      if not read then failure = { type = "error", message = digest } end
     end
-    self:take(video, event)
+    self:take(video, failure or event)
   end
 end
 

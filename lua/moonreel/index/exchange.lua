@@ -51,7 +51,7 @@ local function positions_of(c, ids)
   local items, positions, seen = c:items(), {}, {}
   local function add(id, where)
     local position = type(id) == "string" and items:position(id)
-    if not position then errors.fail("%s: %s has no shot '%s'", where, c.path, id) end
+      or error(("%s: %s has no shot '%s'"):format(where, c.path, id), 0)
     if seen[position] then errors.fail("%s: %s is listed twice", where, id) end
     positions[#positions + 1], seen[position] = position, true
   end

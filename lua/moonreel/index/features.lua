@@ -79,7 +79,9 @@ function features.requested(opts)
   for _, recipe in ipairs(opts.features or {}) do
     want(recipe)
   end
-  for _, name in ipairs(type(opts.model) == "table" and opts.model or { opts.model }) do
+  local models = opts.model
+  if type(models) ~= "table" then models = { models } end
+  for _, name in ipairs(models) do
     want("model:" .. tostring(name))
   end
   return wanted

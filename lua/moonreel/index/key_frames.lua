@@ -5,7 +5,7 @@ local tables = require("moonreel.util.tables")
 local SHOTS_AT_ONCE, THUMBNAIL_SIZE = 16, 160
 
 ---@param c moonreel.Collection
----@param shots moonreel.Shot[] Each gains `frames_at` and `thumbnail`.
+---@param shots table[] Each gains `frames_at` and `thumbnail`.
 ---@param wanted {sizes: integer[], extra_frames: integer}
 ---@return string? problem
 local function read_pictures(c, shots, wanted)

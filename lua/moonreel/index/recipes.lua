@@ -112,7 +112,7 @@ end
 function recipes.encoder(features)
   local first = features[1]
   local make = recipes.kinds[first.recipe.kind].encoder
-  if not make then errors.fail("the feature '%s' cannot be computed from pictures", first.name) end
+    or error(("the feature '%s' cannot be computed from pictures"):format(first.name), 0)
   return make(tables.map(features, function(feature)
     return { recipe = feature.recipe, assets = feature:assets() }
   end))

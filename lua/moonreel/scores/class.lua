@@ -108,7 +108,8 @@ end
 ---@param item string|integer An id, or a rank in these Scores.
 ---@return moonreel.Explanation
 function Scores:explain(item)
-  local id = type(item) == "number" and item >= 1 and self:ids(item)[item] or item
+  local id = item
+  if type(item) == "number" and item >= 1 then id = self:ids(item)[item] end
   if type(id) ~= "string" then error("explain: there is no item at rank " .. tostring(item), 0) end
   return require("moonreel.scores.explain")(self, id)
 end

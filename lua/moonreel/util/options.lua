@@ -64,7 +64,7 @@ local function described(value, types)
     return value == "" and "an empty string" or "a string with a NUL byte"
   end
   if value == nil or math.type(value) then return tostring(value) end
-  return class_of(value) or ("a " .. type(value))
+  return class_of(value) or ("a %s"):format(type(value))
 end
 
 ---Checks one value, and returns it or its default.
