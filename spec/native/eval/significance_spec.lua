@@ -54,7 +54,7 @@ describe("significance tests", function()
     for _, test in ipairs { eval.t_test, eval.randomisation_test } do
       assert.same({ 1, 1, 1 }, { test({}, {}), test({ 1 }, { 0 }), test({ 1, 2 }, { 1, 2 }) })
       support.raises("not pairs", test, { 1 }, {})
-      support.raises("the differences", test, { 0 / 0 }, { 1 })
+      support.raises("nan as item 1", test, { 0 / 0 }, { 1 })
     end
     assert.equal(0, eval.t_test({ 1, 1 }, { 0, 0 }))
   end)
