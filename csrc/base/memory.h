@@ -10,6 +10,9 @@ enum { MR_ALIGNMENT = 64 };
 void *mr_allocate(size_t count, size_t size);
 void *mr_allocate_zeroed(size_t count, size_t size);
 
+/* Asks for huge pages within fresh memory, whose first touch is otherwise a fault every 4 kB. */
+void mr_prefer_huge_pages(void *memory, size_t bytes);
+
 void mr_free_variable(void *address_of_pointer);
 
 /* `MR_SCOPED float *sums = mr_allocate(...)` is freed on every return. Not for bind/, where a

@@ -11,7 +11,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { SHORT_LIST = 24, MOST_BITS = 11, DEEPEST = 24, CHUNK = 1 << 17 };
+enum { SHORT_LIST = 24, MOST_BITS = 11, DEEPEST = 24, CHUNK = 1 << 15 };
 
 /* Turns a double's bits into a key that ascends as the double descends, and back. */
 static uint64_t flip(uint64_t bits) { return bits >> 63 ? bits : bits ^ INT64_MAX; }

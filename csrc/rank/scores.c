@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { CHUNK = 128 * MR_SCORE_BLOCK };
+enum { CHUNK = 64 * MR_SCORE_BLOCK };
 
 int32_t mr_entry_of(const mr_scores *scores, int32_t position) {
   if (!scores->positions) return position;

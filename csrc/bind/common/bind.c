@@ -68,6 +68,7 @@ void *mr_push_with_payload(lua_State *L, size_t header, size_t count, size_t siz
              installed_memory() / 1e9);
   char *block = lua_newuserdatauv(L, header + count * size + 2 * MR_ALIGNMENT, 1);
   *payload = block + header + (-(uintptr_t)(block + header) % MR_ALIGNMENT);
+  mr_prefer_huge_pages(*payload, count * size);
   return block;
 }
 
