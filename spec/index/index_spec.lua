@@ -176,6 +176,16 @@ describe("index", function()
     assert.same({ { 1, 1, 1, 2, 2, 2 }, { 3, 3, 3, 4, 4, 4 }, { 5, 5, 5, 6, 6, 6 } }, frames)
   end)
 
+  it("leaves a feature as it is when its name or its group is asked for", function()
+    local name = "binary-patterns-cross"
+    local recipe = require("moonreel.index.presets").recipe(name, { weight = 0.7, size = 32 })
+    local c = footage.collection(nil, { features = { recipe } })
+    local before = c:feature(name).fingerprint
+    c:index(nil, { features = { "global-pool", name } })
+    assert.equal(104, #c:features())
+    assert.equal(before, c:feature(name).fingerprint)
+  end)
+
   it("says when codebooks are outgrown, and keeps the old ones for their detectors", function()
     local folder = support.path()
     footage.video(folder .. "/first.mp4", { 5 })

@@ -71,7 +71,7 @@ function concepts.vector(c, opts)
   local ids = tables.map(complete:values(), function(position)
     return items:id(position)
   end)
-  return c:import_feature(opts.name, scores:take(complete), { ids = ids })
+  return c:import_feature(opts.name, scores:take(complete), { ids = ids, sound = true })
 end
 
 return concepts

@@ -11,8 +11,9 @@ local features = {}
 ---@return boolean
 local function matches(feature, wanted)
   local pattern = "^" .. wanted:gsub("[^%w*]", "%%%0"):gsub("%*+", ".*") .. "$"
-  local kind = feature.recipe.kind
+  local kind = feature.recipe.sound and "audio" or feature.recipe.kind
   return kind == wanted
+    or feature.recipe.kind == wanted
     or feature.name:find(pattern) ~= nil
     or wanted == "visual" and kind ~= "audio"
 end

@@ -59,6 +59,13 @@ end
 local function warn_of_unscored(task, scores)
   local unscored = native.summarise(odds.filled(odds.absence(scores), 1)).mean
   for index, share in ipairs(unscored) do
+    if share == 1 then
+      local problem =
+        "'%s' could score no shot; it needs a positive and a negative that have its features"
+      errors.fail(problem, task.names[index])
+    end
+  end
+  for index, share in ipairs(unscored) do
     if share > 0 then
       local problem =
         "%.0f%% of the training shots lack what '%s' is scored by, and are left out of AP"

@@ -14,6 +14,7 @@ local store = require("moonreel.native.store")
 ---@class moonreel.ExchangeOptions
 ---@field ids? string|string[] A file with the shot of each row (default: the name + `.ids`); on import, also a list.
 ---@field kernel? "rbf"|"chi2" On import: how rows are compared (default `rbf`).
+---@field sound? boolean On import: it describes sound, so `visual` does not select it.
 
 local exchange = {}
 
@@ -119,7 +120,7 @@ function exchange.rows_and_shots(c, source, ids, read)
   return values, positions, where
 end
 
-local IMPORT_OPTIONS = { ids = { "string|table" }, kernel = { "string" } }
+local IMPORT_OPTIONS = { ids = { "string|table" }, kernel = { "string" }, sound = { "boolean" } }
 
 ---@param c moonreel.Collection
 ---@param name string
@@ -149,6 +150,7 @@ function exchange.import(c, name, source, opts)
     kind = "imported",
     dims = values:cols(),
     kernel = checked.kernel,
+    sound = checked.sound or nil,
     source = base.digest(values),
   }
   c:writing(function()

@@ -59,15 +59,22 @@ function features.definition(feature)
 end
 
 ---The recipes that these options ask for; a later one replaces an earlier of the same name.
+---A bare name in `features` never changes a feature that the preset or the collection has.
 ---@param opts moonreel.IndexOptions
+---@param present? moonreel.Feature[]
 ---@return moonreel.Recipe[]
-function features.requested(opts)
+function features.requested(opts, present)
   local wanted, place = {}, {}
   local presets = require("moonreel.index.presets")
-  local function want(given, defaults)
+  local function want(given, defaults, existing)
     for _, member in ipairs(presets.groups[given] or { given }) do
       local recipe =
         recipes.check(member, tables.merge(defaults, { extra_frames = opts.extra_frames }))
+      local kept = existing and (wanted[place[recipe.name]] or existing[recipe.name])
+      if kept and kept.kind == recipe.kind and kept.descriptor == recipe.descriptor then
+        recipe =
+          tables.merge(kept, { extra_frames = kept.kind ~= "audio" and opts.extra_frames or nil })
+      end
       place[recipe.name] = place[recipe.name] or #wanted + 1
       wanted[place[recipe.name]] = recipe
     end
@@ -76,8 +83,13 @@ function features.requested(opts)
   for _, recipe in ipairs(preset.features or {}) do
     want(recipe, { extra_frames = preset.extra_frames })
   end
+  local existing = {}
+  for _, feature in ipairs(present or {}) do
+    existing[feature.name] = feature.recipe
+  end
   for _, recipe in ipairs(opts.features or {}) do
-    want(recipe)
+    local built_in = type(recipe) == "string" and not recipe:find("^model:")
+    want(recipe, nil, built_in and existing or nil)
   end
   local models = opts.model
   if type(models) ~= "table" then models = { models } end
@@ -182,7 +194,7 @@ function features.prepare(c, opts)
   local stored = c:setting("waiting recipes")
   local unspecified = not (opts.preset or opts.features or opts.codebooks)
   if unspecified and not stored then opts = tables.merge(opts, { preset = DEFAULT_PRESET }) end
-  local wanted = features.requested(opts)
+  local wanted = features.requested(opts, c:features())
   if unspecified and opts.extra_frames then
     for _, feature in ipairs(c:features()) do
       if recipes.seen(feature) then

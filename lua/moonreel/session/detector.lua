@@ -62,7 +62,16 @@ return function(s, name, opts)
   judge(evidence.positives, 1)
   if not next(judged) then errors.fail("make_detector: mark a shot as relevant first") end
   judge(evidence.irrelevant, 0)
-  judge(table.move(evidence.passed, 1, MOST_PASSED, 1, {}), 0)
+  judge(
+    table.move(
+      evidence.passed,
+      math.max(#evidence.passed - MOST_PASSED, 0) + 1,
+      #evidence.passed,
+      1,
+      {}
+    ),
+    0
+  )
   local unseen = #c - #tables.keys(judged)
   judge(random_shots(c, judged, checked.random or math.min(RANDOM, unseen // RANDOM_SHARE)), 0)
   local rows = tables.map(tables.keys(judged), function(id)

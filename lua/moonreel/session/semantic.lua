@@ -48,7 +48,13 @@ end
 function semantic.like(c, id, depth)
   local anchor = vectors(c, { c:shot(id).position })
   local head = store.shortlist(semantic.codes(c), encode(anchor), depth)
-  local distances = native.squared_distances(vectors(c, head), anchor)
+  local rows = vectors(c, head)
+  -- A shot without any score is like no other.
+  local scored = native.nonzero_rows(anchor):rows() > 0 and native.nonzero_rows(rows)
+    or base.sequence(1, 0)
+  if scored:rows() == 0 then return require("moonreel.search.query").nothing(c) end
+  head = head:take(scored)
+  local distances = native.squared_distances(rows:take(scored), anchor)
   local likeness = native.blend({ distances }, { -1 }, { exponential = true })
   return scores.sparse(c:items(), head, likeness):top(depth):named("semantic")
 end

@@ -148,8 +148,9 @@ end
 ---@param feature moonreel.Feature
 ---@return moonreel.Thread
 local function visual(feature)
-  local label = (feature.recipe.kind == "audio" and "Sounds like: " or "Looks like: ")
-    .. feature.name
+  local label = (
+    (feature.recipe.kind == "audio" or feature.recipe.sound) and "Sounds like: " or "Looks like: "
+  ) .. feature.name
   return similarity("visual:" .. feature.name, label, function(c, id)
     local shot = c:shot(id)
     if feature:positions({ shot.position }):rows() == 0 then return nil end

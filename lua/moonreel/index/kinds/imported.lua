@@ -6,6 +6,7 @@ local RULES = {
   kind = { "string" },
   dims = { "integer", required = true, min = 1 },
   kernel = { "string", default = "rbf", choices = { "rbf", "chi2" } },
+  sound = { "boolean" },
   source = { "string", required = true }, -- a checksum of the values, so each import is a version
 }
 

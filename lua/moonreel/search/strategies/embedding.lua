@@ -1,4 +1,5 @@
 -- Free text against the shots' embeddings from a joint text-image model.
+local log = require("moonreel.util.log")
 local options = require("moonreel.util.options")
 local query = require("moonreel.search.query")
 local scores = require("moonreel.scores")
@@ -16,6 +17,7 @@ local function embedding(c, topic, params)
   local checked = options.check("embedding", query.own(params), texts.OPTIONS)
   local feature, embed, problem = texts.find(c, checked)
   if feature and not embed then error(problem, 0) end
+  if not feature then log.warn("%s", problem) end
   if not (feature and embed and text:find("%S")) then return query.nothing(c) end
   local rows, positions =
     tables.pluck(feature:segments(), "values"), tables.pluck(feature:segments(), "positions")

@@ -1,0 +1,13 @@
+local mr = require("moonreel")
+local semantic = require("moonreel.session.semantic")
+local support = require("spec.support")
+
+describe("semantic likeness", function()
+  it("leaves out shots that have no concept score", function()
+    local c = mr.open(support.path("c.reel"), { create = true })
+    c:import_shots(support.write("1.msb", "0 9\n10 19\n20 29\n"), { fps = 10 })
+    c:import_scores(support.write("scores.csv", "shot,dog\nshot1_1,0.25\nshot1_3,0.75\n"))
+    assert.same({ "shot1_1", "shot1_3" }, semantic.like(c, "shot1_1", 10):ids())
+    assert.equal(0, #semantic.like(c, "shot1_2", 10))
+  end)
+end)
