@@ -8,6 +8,7 @@ local tables = require("moonreel.util.tables")
 ---@field kind string
 ---@field size? integer The long side of frames, in pixels (default 352).
 ---@field extra_frames? integer Frames besides the key frame, up to 10 (default 0).
+---@field descriptor? string For visual words and global features.
 
 ---@class moonreel.FeatureKind
 ---@field check fun(recipe: table): table Fills in every default.
