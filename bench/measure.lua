@@ -1,6 +1,7 @@
 -- Runs a moonreel command in a process of its own, and prints its time and peak memory.
 local base = require("moonreel.native.base")
 local files = require("moonreel.util.files")
+local format = require("moonreel.util.format")
 local tables = require("moonreel.util.tables")
 
 local CHILD = [[
@@ -10,17 +11,14 @@ usage:write(os.clock(), " ", require("moonreel.native.base").peak_memory()):clos
 os.exit(status)
 ]]
 
-local function quoted(word)
-  return "'" .. word:gsub("'", "'\\''") .. "'"
-end
-
 return function(...)
   local folder = files.temporary_folder()
   files.write(folder .. "/child.lua", CHILD)
-  local words = tables.map({ "lua5.4", folder .. "/child.lua", folder .. "/usage", ... }, quoted)
+  local words =
+    tables.map({ "lua5.4", folder .. "/child.lua", folder .. "/usage", ... }, format.shell)
   local started = base.clock()
   local ran =
-    os.execute(("%s >/dev/null 2>%s/errors"):format(table.concat(words, " "), quoted(folder)))
+    os.execute(("%s >/dev/null 2>%s/errors"):format(table.concat(words, " "), format.shell(folder)))
   local seconds = base.clock() - started
   assert(ran, files.read_text(folder .. "/errors"))
   local cpu, bytes = files.read_text(folder .. "/usage"):match("(%S+) (%S+)")

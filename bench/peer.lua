@@ -1,14 +1,11 @@
 -- A peer is a Python process that stays warm, and times its own work when asked.
 local files = require("moonreel.util.files")
+local format = require("moonreel.util.format")
 local json = require("dkjson")
 local npy = require("moonreel.util.npy")
 
 local Peer = {}
 Peer.__index = Peer
-
-local function quote(word)
-  return "'" .. word:gsub("'", "'\\''") .. "'"
-end
 
 function Peer:ask(request)
   self.requests:write(request, "\n"):flush()
@@ -59,14 +56,14 @@ function Peer.start(scripts, name, inputs, threads)
   end)
   files.write(folder .. "/inputs.json", json.encode(sent))
   local pipe = folder .. "/replies"
-  assert(os.execute("mkfifo " .. quote(pipe)))
+  assert(os.execute("mkfifo " .. format.shell(pipe)))
   local command = ("%s %s %s %s %d 3>%s >&2"):format(
-    quote(os.getenv("MOONREEL_PEERS") .. "/bin/python"),
-    quote(scripts .. "/serve.py"),
+    format.shell(os.getenv("MOONREEL_PEERS") .. "/bin/python"),
+    format.shell(scripts .. "/serve.py"),
     name:gsub("-", "_") .. "_peer",
-    quote(folder),
+    format.shell(folder),
     threads,
-    quote(pipe)
+    format.shell(pipe)
   )
   local requests = assert(io.popen(command, "w"))
   return setmetatable({ requests = requests, replies = io.open(pipe), folder = folder }, Peer)

@@ -1,10 +1,11 @@
 -- Runs moonreel commands in this process, showing each as it would be typed.
 local cli = require("moonreel.cli")
+local format = require("moonreel.util.format")
 
 local commands = {}
 
 local function as_typed(word)
-  return word:find("^[%w_./=:-]+$") and word or "'" .. word:gsub("'", "'\\''") .. "'"
+  return word:find("^[%w_./=:-]+$") and word or format.shell(word)
 end
 
 function commands.line(...)

@@ -1,6 +1,7 @@
 -- Generates labelled footage: drawn scenes under a moving camera, with subtitles.
 local drawing = require("drawing")
 local files = require("moonreel.util.files")
+local format = require("moonreel.util.format")
 local mr = require("moonreel")
 local narration = require("narration")
 
@@ -36,7 +37,7 @@ local function film(scenes, path, random)
   local pan = "crop=352:198:24+20*sin(t*0.9):16+10*sin(t*0.5)"
   local command = "ffmpeg -v error -nostdin -y -framerate 1/%d -i %s/%%d.svg -t %d "
     .. "-vf 'format=yuv420p,tpad=stop=1:stop_mode=clone,fps=%d,%s' -c:v libx264 -preset veryfast -threads 1 %s"
-  local quoted = "'" .. path:gsub("'", "'\\''") .. "'"
+  local quoted = format.shell(path)
   local seconds = #scenes * footage.SHOT_SECONDS
   local filmed =
     os.execute(command:format(footage.SHOT_SECONDS, stills, seconds, FRAME_RATE, pan, quoted))

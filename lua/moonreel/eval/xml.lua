@@ -1,6 +1,6 @@
 -- TRECVID's XML keeps everything in attributes, so its readers need only the start tags.
 local errors = require("moonreel.util.errors")
-local lxp = require("lxp")
+local parse_xml = require("moonreel.util.xml")
 
 ---A start tag.
 ---@class moonreel.XmlTag
@@ -29,12 +29,12 @@ function Tag:require(name, pattern, example)
   return value
 end
 
----Calls `visit` for each start tag. No DTD or other external entity is loaded.
+---Calls `visit` for each start tag.
 ---@param bytes string
 ---@param path string
 ---@param visit fun(tag: moonreel.XmlTag)
 return function(bytes, path, visit)
-  local parser = lxp.new {
+  parse_xml(bytes, path, {
     StartElement = function(parser, name, attributes)
       visit(
         setmetatable(
@@ -43,10 +43,5 @@ return function(bytes, path, visit)
         )
       )
     end,
-  }
-  local parsed, problem, line = parser:parse(bytes)
-  if parsed then
-    parsed, problem, line = parser:parse()
-  end
-  if not parsed then errors.fail("%s:%d: not valid XML: %s", path, line, problem) end
+  })
 end

@@ -1,6 +1,6 @@
 -- Master shot references in MPEG-7, as TRECVID distributed them until 2018.
 local errors = require("moonreel.util.errors")
-local lxp = require("lxp")
+local parse_xml = require("moonreel.util.xml")
 
 local SECONDS = { D = 86400, H = 3600, M = 60, S = 1 }
 local LONGEST_TEXT = 1000 -- bytes; the patterns below are slow on more
@@ -69,10 +69,5 @@ return function(bytes, path, add)
     end
   end
 
-  local parser = lxp.new(callbacks)
-  local parsed, problem, line = parser:parse(bytes)
-  if parsed then
-    parsed, problem, line = parser:parse()
-  end
-  if not parsed then errors.fail("%s:%d: not valid XML: %s", path, line, problem) end
+  parse_xml(bytes, path, callbacks)
 end
